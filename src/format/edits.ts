@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { setImmediate } from "node:timers/promises";
-import { CR, copyBytes, LF } from "./bytes.js";
+import { copyBytes } from "./bytes.js";
 import { checkFileSize } from "./check-files.js";
 import { EditAllowance } from "./edit-allowance.js";
 import { refuseCountMismatch, refuseNoMatch } from "./edit-misses.js";
 import { describeSize, limits, MiB } from "./limits.js";
+import { lineEndingOf, toCrlf } from "./line-endings.js";
 import { forEachMatch } from "./matches.js";
 import { quote, refuse } from "./refusal.js";
 
@@ -29,7 +30,7 @@ export async function applyEdits(
     const message = `${quote(path)} is not UTF-8 text, so it cannot be edited. Replace it whole with fileChanges.`;
     refuse("NOT_TEXT", message, { path });
   }
-  const crlf = allLinesEndInCrlf(original);
+  const crlf = lineEndingOf(original) === "CRLF";
   let bytes = original;
   let inUse: Buffer | undefined;
   let spare: Buffer | undefined;
@@ -74,15 +75,8 @@ function faultIn({ find, replace, count }: Edit): string | undefined {
   return undefined;
 }
 
-function allLinesEndInCrlf(bytes: Buffer): boolean {
-  const first = bytes.indexOf(LF);
-  if (first < 0) return false;
-  for (let at = first; at < bytes.length; at++) if (bytes[at] === LF && bytes[at - 1] !== CR) return false;
-  return true;
-}
-
 function withCrlf({ find, replace, count }: Edit): Edit {
-  return { find: find.replace(/\r?\n/g, "\r\n"), replace: replace.replace(/\r?\n/g, "\r\n"), count };
+  return { find: toCrlf(find), replace: toCrlf(replace), count };
 }
 
 function applyEdit(
