@@ -4,7 +4,7 @@ import { SKILL_MD } from "../format/files.js";
 import { Refusal, refuse } from "../format/refusal.js";
 import { toName } from "./naming.js";
 import { type FoundSkill, type Scan, scanDirectory, scanTree } from "./scan.js";
-import { describeFailure } from "./tree.js";
+import { describeFailure } from "./system-errors.js";
 
 /** Enough to tell "a/skills/pdf" from "b/skills/pdf" when one is imported alone. */
 const ROOT_SEGMENTS = 3;

@@ -7,7 +7,8 @@ import { quote, Refusal, refuse } from "../format/refusal.js";
 import { checkSkillMd } from "../format/skill-md.js";
 import type { Listable } from "./find-skills.js";
 import { shareEventLoop } from "./share-event-loop.js";
-import { contains, describeFailure } from "./tree.js";
+import { describeFailure } from "./system-errors.js";
+import { contains } from "./tree.js";
 
 export interface ReadableTree extends Listable {
   hasMoved?(realPath: string): boolean;

@@ -2,7 +2,8 @@ import { basename, posix, resolve } from "node:path";
 import type { FileSet } from "../format/files.js";
 import { findSkills, type Skipped } from "./find-skills.js";
 import { type ReadableTree, readSkillFolder } from "./read-skill-folder.js";
-import { describeFailure, Tree } from "./tree.js";
+import { describeFailure } from "./system-errors.js";
+import { Tree } from "./tree.js";
 
 export interface FoundSkill {
   /** The folder, relative to the directory and with "/"; "." if the directory itself is the skill. */

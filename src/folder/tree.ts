@@ -12,10 +12,10 @@ import {
   statSync,
 } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { getSystemErrorMap } from "node:util";
 import type { TreeEntry } from "./find-skills.js";
 import { OWN_DATA, whyLeftOut } from "./left-out.js";
 import { shareEventLoop } from "./share-event-loop.js";
+import { describeFailure } from "./system-errors.js";
 
 /** In case a file was swapped for a link or a pipe since it was listed. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -98,10 +98,4 @@ function kindOf(entry: Dirent | Stats, realPath: string) {
 export function contains(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route.split(sep)[0] !== ".." && !isAbsolute(route);
-}
-
-/** A file system error in words, without the server's own paths that its message holds. */
-export function describeFailure(error: unknown): string {
-  const { errno = 0, code = "unknown error" } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno)?.[1] ?? code;
 }

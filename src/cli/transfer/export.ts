@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
-import { describeFailure } from "../../folder/tree.js";
+import { describeFailure } from "../../folder/system-errors.js";
 import { checkDestination, type FileBytes, writeSkillFolder } from "../../folder/write-skill-folder.js";
 import { quote, Refusal } from "../../format/refusal.js";
 import { type ApiOptions, connect } from "../connect.js";
