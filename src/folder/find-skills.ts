@@ -1,8 +1,9 @@
 // Browsers load this file too, so it imports nothing.
 
-export type TreeEntry = { name: string; linked: boolean } & (
+export type TreeEntry = { name: string; linked: boolean; linkText?: string } & (
   | { kind: "file" | "folder"; realPath: string }
-  | { kind: "left out"; reason: string }
+  /** `unread` marks what may stand for content, and so must never be taken as deleted. */
+  | { kind: "left out"; reason: string; unread?: boolean }
 );
 
 /** Folders on disk, in a zip or in a list of paths. */
@@ -16,6 +17,17 @@ export interface Folder {
   /** Relative to the tree's root and with "/"; "." for the root itself. */
   source: string;
   realPath: string;
+  /** Where the last link on the way here led. */
+  via?: string | undefined;
+  /** The nearest .gitignore above, short of any link. */
+  gitignore?: Gitignore | undefined;
+}
+
+export interface Gitignore {
+  /** Its folder's source and a "/", or "" at the root. */
+  prefix: string;
+  realPath: string;
+  outer: Gitignore | undefined;
 }
 
 export interface Skipped {
@@ -25,27 +37,64 @@ export interface Skipped {
   byRule?: boolean;
 }
 
-/** Finds the outermost folders that hold a SKILL.md, shallowest first. `unlisted` words a folder's failure. */
+export interface SearchOptions {
+  /** Words a folder's failure. */
+  unlisted?(error: unknown): string;
+  /** Whether a SKILL.md holds nothing but a path. */
+  isOnlyPath?(realPath: string): Promise<boolean>;
+  /** The folder to search, if not the tree's root. */
+  from?: string;
+}
+
+const ONLY_A_PATH = "it holds only a path, as when git checks a link out as a file";
+
+/** Finds the outermost folders that hold a SKILL.md, in the order of `outermostFirst`. */
 export async function findSkills(
   tree: Listable,
-  unlisted: (error: unknown) => string = String,
+  { unlisted = String, isOnlyPath, from = tree.root }: SearchOptions = {},
 ): Promise<{ skills: Folder[]; skipped: Skipped[] }> {
   const skills: Folder[] = [];
   const skipped: Skipped[] = [];
-  const folders: Folder[] = [{ source: ".", realPath: tree.root }];
+  const folders: Folder[] = [{ source: ".", realPath: from }];
   const links: Folder[] = [];
   const searched = new Set<string>();
+  const ownSkillMds = new Map<string, string>();
+  const linkedSkillMds = new Map<Folder, string>();
+  const hollow: Skipped[] = [];
   const notFollowed = (source: string, reason: string) =>
     skipped.push({ source, message: `Not followed: ${reason}.`, byRule: true });
 
-  async function visit({ source, realPath }: Folder, queue: Folder[]): Promise<unknown> {
+  /** Whether the search ends at this folder. */
+  async function take(folder: Folder, skillMd: TreeEntry): Promise<boolean> {
+    let reason: string | undefined;
+    if (skillMd.kind === "left out") reason = skillMd.unread ? skillMd.reason : undefined;
+    else if (await isOnlyPath?.(skillMd.realPath)) reason = ONLY_A_PATH;
+    else if (skillMd.linked) linkedSkillMds.set(folder, skillMd.realPath);
+    else ownSkillMds.set(skillMd.realPath, folder.source);
+    if (reason) hollow.push({ source: folder.source, message: `Its SKILL.md was not read: ${reason}.` });
+    else skills.push(folder);
+    // A repository's root often links to the SKILL.md of a skill below it.
+    return !reason || folder.source !== ".";
+  }
+
+  async function visit(folder: Folder, queue: Folder[]): Promise<unknown> {
+    const { source, realPath, via } = folder;
     if (searched.has(realPath)) return notFollowed(source, "it leads to a folder that is scanned already");
     const entries = await tree.list(realPath);
-    if (entries.some(isSkillMd)) return skills.push({ source, realPath });
+    const skillMd = entries.find(isSkillMd);
+    if (skillMd && (await take(folder, skillMd))) return;
+    const prefix = source === "." ? "" : `${source}/`;
+    const own = entries.find(({ name, linked }) => name === ".gitignore" && !linked);
+    const gitignore =
+      own?.kind === "file" ? { prefix, realPath: own.realPath, outer: folder.gitignore } : folder.gitignore;
     for (const entry of entries) {
-      const path = source === "." ? entry.name : `${source}/${entry.name}`;
-      if (entry.kind === "folder") (entry.linked ? links : queue).push({ source: path, realPath: entry.realPath });
-      else if (entry.kind === "left out" && entry.linked) notFollowed(path, entry.reason);
+      const path = prefix + entry.name;
+      if (entry.kind === "left out") {
+        if (entry.unread && entry !== skillMd) notFollowed(path, entry.reason);
+      } else if (entry.kind === "folder") {
+        if (entry.linked) links.push({ source: path, realPath: entry.realPath, via: entry.realPath });
+        else queue.push({ source: path, realPath: entry.realPath, via, gitignore });
+      }
     }
     return searched.add(realPath);
   }
@@ -56,14 +105,56 @@ export async function findSkills(
       await visit(folder, queue).catch((error) => skipped.push({ source: folder.source, message: unlisted(error) }));
     }
   }
-  return { skills: skills.sort(outermostFirst), skipped: skipped.sort(outermostFirst) };
+
+  // A folder that only points at its namesake would compete with the real skill for the name.
+  const real = skills.filter((folder) => {
+    const original = ownSkillMds.get(linkedSkillMds.get(folder) ?? "");
+    if (original === undefined || lastName(original) !== lastName(folder.source)) return true;
+    notFollowed(folder.source, `its SKILL.md links to that of ${JSON.stringify(original)}, which is imported instead`);
+    return false;
+  });
+  const names = new Set(real.map(({ source }) => lastName(source)));
+  for (const one of hollow) {
+    const isStandIn = one.source === "." ? real.length > 0 : names.has(lastName(one.source));
+    skipped.push({ ...one, byRule: isStandIn });
+  }
+  return { skills: real.sort(outermostFirst), skipped: skipped.sort(outermostFirst) };
 }
 
-function isSkillMd({ name, kind }: TreeEntry): boolean {
+export function isSkillMd({ name, kind }: TreeEntry): boolean {
   return kind !== "folder" && name.toLowerCase() === "skill.md";
 }
 
-/** Shallowest first, then by path, so that of two folders with one name the outer keeps it. */
+function lastName(source: string): string {
+  return source.slice(source.lastIndexOf("/") + 1).toLowerCase();
+}
+
+const RETIRED_WORD =
+  "(?:archived?|archives|attic|backups?|bak|deprecated|disabled|legacy|obsolete|old|retired|trash|unused)";
+/** The word may have marks, a date or "skills" around it, as in "_old", "backup-2024" and "skills.bak". */
+const RETIRED = new RegExp(
+  `^[\\W\\d_]*(?:z+[\\W_]+)?(?:skills[\\W_]+)?${RETIRED_WORD}(?:[\\W_]+skills)?[\\W\\d_]*$`,
+  "i",
+);
+
+/**
+ * Whether a skill lies in a hidden or plainly retired folder. A hidden folder with `skills` below it is where an agent
+ * host keeps its live ones, and a skill's own folder may well be called "backup".
+ */
+export function isRetired(source: string): boolean {
+  if (source === ".") return false;
+  const names = source.split("/");
+  return (
+    names.slice(0, -1).some((name) => RETIRED.test(name)) ||
+    names.slice(names.lastIndexOf("skills") + 1).some((name) => name.startsWith("."))
+  );
+}
+
+/** Live before retired, then shallowest first, then by path: of two folders with one name, the first keeps it. */
 export function outermostFirst(a: { source: string }, b: { source: string }): number {
-  return a.source.split("/").length - b.source.split("/").length || (a.source < b.source ? -1 : 1);
+  return (
+    Number(isRetired(a.source)) - Number(isRetired(b.source)) ||
+    a.source.split("/").length - b.source.split("/").length ||
+    (a.source < b.source ? -1 : 1)
+  );
 }

@@ -17,6 +17,7 @@ export class IgnoreRules {
   /** A folder's path ends in "/". */
   ignores(path: string): boolean {
     for (const { prefix, patterns } of this.layers) {
+      if (!path.startsWith(prefix) || path === prefix) continue;
       const { ignored, unignored } = patterns.test(path.slice(prefix.length));
       if (ignored || unignored) return ignored;
     }

@@ -1,6 +1,7 @@
+const HISTORIES = new Set([".git", ".hg", ".svn", ".bzr", ".jj"]);
 /** Only names that no author would choose. `venv`, `build` and `.vscode` may be a skill's own. */
 const CLUTTER = new Set([
-  ...[".git", ".hg", ".svn", ".bzr", ".jj"],
+  ...HISTORIES,
   ...["node_modules", ".venv", ".direnv", ".tox", ".nox"],
   ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".ipynb_checkpoints", ".eslintcache"],
   ...["__macosx", ".ds_store", "icon\r", ".appledouble", ".spotlight-v100", ".trashes", ".fseventsd"],
@@ -20,6 +21,12 @@ export function whyLeftOut(name: string): string | undefined {
   if (CLUTTER.has(folded) || COMPANIONS.test(folded)) return "it is a tool's own bookkeeping";
   if (SECRETS.test(folded)) return "it may hold secrets";
   return OWN_STATE.test(folded) ? OWN_DATA : undefined;
+}
+
+/** Whether no link may lead into it. A package in `node_modules` can hold a skill, but these hold credentials. */
+export function isPrivate(name: string): boolean {
+  const folded = name.toLowerCase();
+  return HISTORIES.has(folded) || SECRETS.test(folded) || OWN_STATE.test(folded);
 }
 
 /** A virtual environment can have any name, so it is known by what it holds. A skill's own folder is never one. */

@@ -1,28 +1,51 @@
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, parse, resolve, sep } from "node:path";
 import { SKILL_MD } from "../format/files.js";
 import { Refusal, refuse } from "../format/refusal.js";
+import { type Checkout, Checkouts } from "./checkouts.js";
 import { toName } from "./naming.js";
-import { type FoundSkill, type Scan, scanDirectory, scanTree } from "./scan.js";
+import { type FoundSkill, type Scan, scanTree } from "./scan.js";
 import { describeFailure } from "./system-errors.js";
+import { Tree, type TreeOptions } from "./tree.js";
 
 /** Enough to tell "a/skills/pdf" from "b/skills/pdf" when one is imported alone. */
 const ROOT_SEGMENTS = 3;
 
+export interface SourceOptions extends TreeOptions {
+  /** Also reads files that git does not track yet. */
+  add?: boolean | undefined;
+}
+
+export interface Place {
+  /** The real path of the folder or zip. */
+  path: string;
+  isZip: boolean;
+  /** Absent for a zip, and for a folder that the repository around it ignores. */
+  checkout?: Checkout;
+}
+
 export interface Source extends Scan {
   /** The end of the path to the scanned folder, with "/". */
   root: string;
+  place: Place;
   close(): void;
 }
 
 /** Scans a skill's folder, a tree of them, or a zip of either. A SKILL.md stands for its folder. */
-export async function openSource(path: string, exclude: readonly string[]): Promise<Source> {
+export async function openSource(path: string, options: SourceOptions = {}): Promise<Source> {
   if (!isFolder(path)) {
     if (basename(path).toLowerCase() !== SKILL_MD.toLowerCase()) return openZip(path);
-    return openSource(dirname(path), exclude);
+    return openSource(dirname(path), options);
   }
-  const root = resolve(path).split(sep).filter(Boolean).slice(-ROOT_SEGMENTS).join("/");
-  return { ...(await scanDirectory(path, { exclude })), root, close() {} };
+  const checkouts = new Checkouts(true);
+  const tree = new Tree(path, options, checkouts);
+  const checkout = await checkouts.checkoutOf(tree.root);
+  return {
+    ...(await scanTree(tree, basename(resolve(path)), options)),
+    root: resolve(path).split(sep).filter(Boolean).slice(-ROOT_SEGMENTS).join("/"),
+    place: { path: tree.root, isZip: false, ...(checkout && { checkout }) },
+    close() {},
+  };
 }
 
 function isFolder(path: string): boolean {
@@ -36,9 +59,20 @@ function isFolder(path: string): boolean {
 async function openZip(path: string): Promise<Source> {
   const { ZipTree } = await import("./zip-tree.js");
   const tree = await ZipTree.open(path);
-  const { skills, skipped } = await scanTree(tree, parse(path).name);
-  const root = (skills[0]?.source === "." && (await declaredName(skills[0]))) || parse(path).name;
-  return { skills, skipped: [...skipped, ...tree.skipped], root, close: () => tree.close() };
+  const zipName = parse(path).name;
+  // A single top folder is named for the download, as in "tidy-main" or "tidy (1)", so sources start below it.
+  const [first, ...others] = (await tree.list(tree.root)).filter(({ kind }) => kind !== "left out");
+  const top = first?.kind === "folder" && others.length === 0 ? first : undefined;
+  const { skills, skipped } = await scanTree(tree, top?.name ?? zipName, { from: top?.realPath });
+  let root = top ? `${zipName}/${top.name}` : zipName;
+  if (skills[0]?.source === ".") root = top?.name ?? ((await declaredName(skills[0])) || zipName);
+  return {
+    skills,
+    skipped: [...skipped, ...tree.skipped],
+    root,
+    place: { path: realpathSync.native(path), isZip: true },
+    close: () => tree.close(),
+  };
 }
 
 /** A zip with no top folder is often called "Archive" or "pdf (1)", so the skill's own word for itself is better. */

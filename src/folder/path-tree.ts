@@ -1,5 +1,5 @@
 import type { Listable, Skipped, TreeEntry } from "./find-skills.js";
-import { whyLeftOut } from "./left-out.js";
+import { isVirtualEnvironment, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
 
 const MAX_DEPTH = 64;
 
@@ -29,7 +29,13 @@ export class PathTree<File> implements Listable {
   }
 
   async list(realPath: string): Promise<TreeEntry[]> {
-    return (this.folders.get(realPath) ?? []).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = (this.folders.get(realPath) ?? []).map((entry): TreeEntry => {
+      const inside = (entry.kind === "folder" && this.folders.get(entry.realPath)) || [];
+      return isVirtualEnvironment((name) => inside.some((one) => one.name === name))
+        ? { name: entry.name, linked: false, kind: "left out", reason: VIRTUAL_ENVIRONMENT }
+        : entry;
+    });
+    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   /** What was added, by the `realPath` of its entry. */
@@ -45,7 +51,7 @@ export class PathTree<File> implements Listable {
       const isLast = index === segments.length - 1;
       folder += `/${name}`;
       if (isLast && linked && !reason) {
-        siblings.push({ name, linked, kind: "left out", reason: "it is a link" });
+        siblings.push({ name, linked, kind: "left out", reason: "it is a link", unread: true });
       } else if (isLast && !reason) {
         siblings.push({ name, linked, kind: "file", realPath: String(this.files.push(file) - 1) });
       } else if (!this.folders.has(folder)) {

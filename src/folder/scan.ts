@@ -1,9 +1,14 @@
 import { basename, posix, resolve } from "node:path";
-import type { FileSet } from "../format/files.js";
+import { Refusal } from "../format/refusal.js";
+import { Checkouts } from "./checkouts.js";
 import { findSkills, type Skipped } from "./find-skills.js";
-import { type ReadableTree, readSkillFolder } from "./read-skill-folder.js";
+import { readSkillFolder, type SkillFolder } from "./read-skill-folder.js";
+import type { ReadableTree } from "./readable-tree.js";
+import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
 import { describeFailure } from "./system-errors.js";
-import { Tree } from "./tree.js";
+import { Tree, type TreeOptions } from "./tree.js";
+
+export type { SkillFolder };
 
 export interface FoundSkill {
   /** The folder, relative to the directory and with "/"; "." if the directory itself is the skill. */
@@ -11,39 +16,63 @@ export interface FoundSkill {
   folderName: string;
   /** Undefined for a folder at the top of the directory. */
   parentName: string | undefined;
-  /** Reads the files only when asked, so that a scan holds one skill at a time. `notes` say what was left out. */
-  read(): Promise<FileSet & { notes: string[] }>;
+  /**
+   * Reads the files only when asked, so that a scan holds one skill at a time. `held` are the paths that the skill has
+   * already, which are read even if they would otherwise stay local.
+   */
+  read(held?: ReadonlySet<string>): Promise<SkillFolder>;
 }
 
 export interface Scan {
-  /** Shallowest first, then by path, so that of two folders with one name the outer keeps it. */
+  /** In the order of `outermostFirst`. */
   skills: FoundSkill[];
   /** Folders that could not be listed ("." for the directory itself) and links that were not followed. */
   skipped: Skipped[];
 }
 
-/** Finds the outermost folders that hold a SKILL.md. `exclude` takes absolute paths, such as the data directory. */
-export async function scanDirectory(directory: string, options: { exclude?: readonly string[] } = {}): Promise<Scan> {
+/**
+ * Finds the skills in a server's own directory, untracked files and all. A server may have no git, and then goes by
+ * the .gitignore files. `withoutGit` does so in any case.
+ */
+export async function scanDirectory(
+  directory: string,
+  options: TreeOptions & { withoutGit?: boolean } = {},
+): Promise<Scan> {
   try {
-    return await scanTree(new Tree(directory, options.exclude ?? []), basename(resolve(directory)));
+    const tree = new Tree(directory, options, options.withoutGit ? undefined : new Checkouts(false));
+    return await scanTree(tree, basename(resolve(directory)), { add: true });
   } catch (error) {
     return { skills: [], skipped: [{ source: ".", message: unlisted(error) }] };
   }
 }
 
-export async function scanTree(tree: ReadableTree, rootName: string): Promise<Scan> {
-  const { skills, skipped } = await findSkills(tree, unlisted);
+/** `from` is the folder to search. With `add`, files that git does not track yet are read too. */
+export async function scanTree(
+  tree: ReadableTree,
+  rootName: string,
+  { add = false, from = tree.root }: { add?: boolean | undefined; from?: string | undefined },
+): Promise<Scan> {
+  const { skills, skipped } = await findSkills(tree, {
+    from,
+    unlisted,
+    // A SKILL.md that cannot be read is reported with its skill.
+    isOnlyPath: (realPath) => holdsOnlyPath(tree, realPath).catch(() => false),
+  });
   return {
-    skills: skills.map(({ source, realPath }) => ({
-      source,
-      folderName: source === "." ? rootName : posix.basename(source),
-      parentName: source.split("/").at(-2),
-      read: () => readSkillFolder(tree, realPath),
+    skills: skills.map((folder) => ({
+      source: folder.source,
+      folderName: folder.source === "." ? rootName : posix.basename(folder.source),
+      parentName: folder.source.split("/").at(-2),
+      read: (held) => readSkillFolder(tree, folder, add, held),
     })),
     skipped,
   };
 }
 
+async function holdsOnlyPath(tree: ReadableTree, realPath: string): Promise<boolean> {
+  return tree.measure(realPath).size <= STAND_IN_BYTES && isOnlyPath(await tree.read(realPath));
+}
+
 function unlisted(error: unknown): string {
-  return `The folder could not be read: ${describeFailure(error)}.`;
+  return error instanceof Refusal ? error.message : `The folder could not be read: ${describeFailure(error)}.`;
 }

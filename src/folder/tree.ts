@@ -4,46 +4,92 @@ import {
   type Dirent,
   existsSync,
   lstatSync,
+  opendirSync,
   openSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   type Stats,
   statSync,
 } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
-import type { TreeEntry } from "./find-skills.js";
-import { OWN_DATA, whyLeftOut } from "./left-out.js";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { SKILL_MD } from "../format/files.js";
+import { Refusal } from "../format/refusal.js";
+import type { Checkouts } from "./checkouts.js";
+import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
+import { GIT_MODE, type GitPath, isBlob } from "./git-files.js";
+import { isPrivate, isVirtualEnvironment, OWN_DATA, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
+import type { ReadableTree } from "./readable-tree.js";
 import { shareEventLoop } from "./share-event-loop.js";
+import { STAND_IN_BYTES } from "./stand-ins.js";
 import { describeFailure } from "./system-errors.js";
 
 /** In case a file was swapped for a link or a pipe since it was listed. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const MAX_LINK_HOPS = 8;
+const LINKS_TO_LEFT_OUT = "it links to something that is left out";
 
-/** A directory seen under the scanning rules: nothing outside it or left out of it can be reached. */
-export class Tree {
+export interface TreeOptions {
+  /** Absolute paths that are never read, such as the data directory. */
+  exclude?: readonly string[];
+  /** Follows links from inside a skill to outside the tree. */
+  followLinks?: boolean | undefined;
+}
+
+/** A directory seen under the scanning rules: no link leads to a secret or to the service's own data. */
+export class Tree implements ReadableTree {
   readonly root: string;
   private readonly excluded: readonly string[];
 
-  constructor(directory: string, exclude: readonly string[]) {
+  constructor(
+    directory: string,
+    private readonly options: TreeOptions,
+    readonly checkouts: Checkouts | undefined,
+  ) {
     this.root = realpathSync.native(directory);
-    this.excluded = exclude.map((path) => (existsSync(path) ? realpathSync.native(path) : path));
+    this.excluded = (options.exclude ?? []).map((path) => (existsSync(path) ? realpathSync.native(path) : path));
   }
 
   /** A folder's entries, by name, with links resolved. */
   async list(realPath: string): Promise<TreeEntry[]> {
     const entries: TreeEntry[] = [];
     await shareEventLoop();
+    const git = await this.checkouts?.lookUp(realPath);
     for (const entry of readdirSync(realPath, { withFileTypes: true })) {
       await shareEventLoop();
-      entries.push(this.classify(entry, realPath));
+      entries.push(await this.classify(entry, realPath, git?.child(entry.name)));
+    }
+    for (const { name, tracked, checkedOut } of git?.children ?? []) {
+      if (!tracked || checkedOut || existsSync(join(realPath, name))) continue;
+      entries.push({ name, linked: false, ...unread("a sparse checkout leaves it off the disk") });
     }
     return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /** A skill's tree is the directory and, if a link led to the skill, the folder that the link names. */
+  whyNotFollowed(target: string, { via }: Folder): string | undefined {
+    const home = [via, this.root].find((folder) => folder && contains(folder, target));
+    if (home) return relative(home, target).split(sep).some(whyLeftOut) ? LINKS_TO_LEFT_OUT : undefined;
+    if (this.options.followLinks) return undefined;
+    return "it links to something outside the directory, which only import --follow-links reads";
   }
 
   /** Whether a folder has been replaced by a link since it was listed. */
   hasMoved(realPath: string): boolean {
     return realpathSync.native(realPath) !== realPath;
+  }
+
+  /** One that cannot be opened is taken to hold something. */
+  isEmpty(realPath: string): boolean {
+    try {
+      const folder = opendirSync(realPath);
+      const first = folder.readSync();
+      folder.closeSync();
+      return first === null;
+    } catch {
+      return false;
+    }
   }
 
   measure(realPath: string): Stats {
@@ -59,39 +105,95 @@ export class Tree {
     }
   }
 
-  private classify(entry: Dirent, folder: string): TreeEntry {
+  private async classify(entry: Dirent, folder: string, git: GitPath | undefined): Promise<TreeEntry> {
     const { name } = entry;
     const path = join(folder, name);
     // The root may itself be excluded, as when skills are kept in the data directory. Its folders are still skills.
     const isOwnData = this.excluded.includes(path) || (!entry.isDirectory() && this.excluded.includes(folder));
     const reason = isOwnData ? OWN_DATA : whyLeftOut(name);
     if (reason) return { name, linked: false, kind: "left out", reason };
-    return entry.isSymbolicLink()
-      ? { name, linked: true, ...this.follow(path) }
-      : { name, linked: false, ...kindOf(entry, path) };
+    if (git?.index?.mode === GIT_MODE.submodule && this.isEmpty(path)) {
+      return {
+        name,
+        linked: false,
+        ...unread('it is a submodule that "git submodule update --init" has yet to fetch'),
+      };
+    }
+    const linkText = entry.isSymbolicLink() ? readlinkSync(path) : this.linkCheckedOutAsFile(path, git);
+    if (linkText === undefined) return { name, linked: false, ...kindOf(entry, path) };
+    const link: TreeEntry = {
+      name,
+      linked: true,
+      linkText,
+      ...(await this.follow(entry.isFile() ? resolve(folder, linkText) : path)),
+    };
+    // A SKILL.md may link outside with no one asking, so it must not be a way to read any file at all.
+    if (
+      link.kind === "file" &&
+      isSkillMd(link) &&
+      !contains(this.root, link.realPath) &&
+      !/\.md$/i.test(link.realPath)
+    ) {
+      return { name, linked: true, ...unread("it links to a file outside the directory that is not Markdown") };
+    }
+    return link;
   }
 
-  private follow(link: string) {
+  /** Where git cannot make links, as on Windows by default, it writes a file that holds the link's text. */
+  private linkCheckedOutAsFile(path: string, git: GitPath | undefined): string | undefined {
+    if (git?.index?.mode !== GIT_MODE.link) return undefined;
+    const stats = this.measure(path);
+    const bytes = stats.isFile() && stats.size <= STAND_IN_BYTES && this.read(path);
+    return bytes && isBlob(git.index, bytes) ? bytes.toString() : undefined;
+  }
+
+  private async follow(link: string, hops = 0): Promise<Resolved> {
     try {
       const target = realpathSync.native(link);
-      if (!contains(this.root, target)) return leftOut("it links to something outside the directory");
-      const hidden =
-        relative(this.root, target).split(sep).some(whyLeftOut) ||
-        this.excluded.some((path) => contains(this.root, path) && contains(path, target));
-      return hidden ? leftOut("it links to something that is left out") : kindOf(statSync(target), target);
+      if (this.isOutOfBounds(target)) return unread(LINKS_TO_LEFT_OUT);
+      const stats = statSync(target);
+      if (stats.isDirectory()) {
+        if (target !== this.root && contains(target, this.root) && !existsSync(join(target, SKILL_MD))) {
+          return unread("it links to a folder that holds it");
+        }
+        this.checkouts?.expect(target);
+      } else if (contains(this.root, target)) {
+        const git = await this.checkouts?.lookUp(dirname(target));
+        const next = this.linkCheckedOutAsFile(target, git?.child(basename(target)));
+        if (next && hops === MAX_LINK_HOPS) return unread("it is a link that leads nowhere (a loop of links)");
+        if (next) return await this.follow(resolve(dirname(target), next), hops + 1);
+      } else {
+        this.checkouts?.expect(dirname(target));
+      }
+      return kindOf(stats, target);
     } catch (error) {
-      return leftOut(`it is a link that leads nowhere (${describeFailure(error)})`);
+      if (error instanceof Refusal) throw error;
+      return unread(`it is a link that leads nowhere (${describeFailure(error)})`);
     }
+  }
+
+  /** The folders that the target shares with the root are not held against it, since the user chose those. */
+  private isOutOfBounds(target: string): boolean {
+    const inside = contains(this.root, target);
+    return (
+      relative(this.root, target).split(sep).some(isPrivate) ||
+      this.excluded.some((path) => contains(path, target) && (!inside || contains(this.root, path)))
+    );
   }
 }
 
-function leftOut(reason: string) {
-  return { kind: "left out", reason } as const;
+type Resolved = { kind: "file" | "folder"; realPath: string } | { kind: "left out"; reason: string; unread?: boolean };
+
+function unread(reason: string): Resolved {
+  return { kind: "left out", reason, unread: true };
 }
 
-function kindOf(entry: Dirent | Stats, realPath: string) {
-  if (entry.isDirectory()) return { kind: "folder", realPath } as const;
-  return entry.isFile() ? ({ kind: "file", realPath } as const) : leftOut("it is a pipe, socket or device");
+function kindOf(entry: Dirent | Stats, realPath: string): Resolved {
+  if (entry.isFile()) return { kind: "file", realPath };
+  if (!entry.isDirectory()) return unread("it is a pipe, socket or device");
+  return isVirtualEnvironment((name) => existsSync(join(realPath, name)))
+    ? { kind: "left out", reason: VIRTUAL_ENVIRONMENT }
+    : { kind: "folder", realPath };
 }
 
 /** Whether `path` is `folder` or lies inside it. */

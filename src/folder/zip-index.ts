@@ -1,5 +1,6 @@
 import { describeSize, MiB } from "../format/limits.js";
-import { refuse } from "../format/refusal.js";
+import { quote, refuse } from "../format/refusal.js";
+import { whyLeftOut } from "./left-out.js";
 import { PathTree } from "./path-tree.js";
 
 const MAX_ENTRIES = 200_000;
@@ -13,13 +14,16 @@ interface IndexEntry {
   unpackedBytes: number;
   /** Its name, extra fields and comment. */
   nameBytes: number;
+  /** The name's bytes, if they are not UTF-8 and the zip has no Unicode form of it. */
+  legacyName?: Uint8Array | undefined;
 }
 
 /** A zip's entries as a tree, held to the limits as they are listed. It needs nothing of Node. */
 export class ZipIndex<File> extends PathTree<File> {
   private readonly totals = { entries: 0, unpackedBytes: 0, nameBytes: 0 };
 
-  addEntry({ name, mode, unpackedBytes, nameBytes }: IndexEntry, file: File): void {
+  addEntry({ name, mode, unpackedBytes, nameBytes, legacyName }: IndexEntry, file: File): void {
+    if (legacyName) checkLegacyName(name, legacyName);
     const { totals } = this;
     totals.unpackedBytes += unpackedBytes;
     totals.nameBytes += nameBytes;
@@ -29,6 +33,25 @@ export class ZipIndex<File> extends PathTree<File> {
     const type = mode & MODE.type;
     if (!/[/\\]$/.test(name) && type !== MODE.folder) this.add(name, file, type === MODE.link);
   }
+}
+
+/** A word in code page 437, whose accented letters have these codes. */
+const WORD = /[A-Za-z\x80-\x9a\xa0-\xa5\xe1]+/g;
+
+/**
+ * A zip does not say which code page its names are in. In the format's own, 437, a name is plain letters with a few
+ * accents. A name in any other script comes out as symbols, or as at least half accents.
+ */
+function checkLegacyName(name: string, bytes: Uint8Array): void {
+  if (name.split(/[/\\]/).some(whyLeftOut)) return;
+  const accentsIn = (text: string) => text.replace(/\p{ASCII}/gu, "").length;
+  const codes = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  if (accentsIn(codes.replace(WORD, (word) => (2 * accentsIn(word) < word.length ? "" : word))) === 0) return;
+  refuse(
+    "INVALID_INPUT",
+    `The zip's names are not UTF-8 but in a legacy encoding, such as GBK or Shift-JIS, so one reads as ${quote(name)}. ` +
+      "Unpack it on the system that made it, and import the folder or zip it again with UTF-8 names.",
+  );
 }
 
 export function checkEntryCount(count: number): void {

@@ -2,10 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { Refusal, refuse } from "../format/refusal.js";
-import type { ReadableTree } from "./read-skill-folder.js";
+import type { ReadableTree } from "./readable-tree.js";
 import { checkEntryCount, ZipIndex } from "./zip-index.js";
 
 const UTF8_FLAG = 0x800;
+const UNICODE_PATH_FIELD = 0x7075;
 
 /** A zip under the scanning rules. Nothing is unpacked until it is read, and nothing is ever written. */
 export class ZipTree extends ZipIndex<Entry> implements ReadableTree {
@@ -35,6 +36,10 @@ export class ZipTree extends ZipIndex<Entry> implements ReadableTree {
     return { size: entry.uncompressedSize, mode: modeOf(entry) };
   }
 
+  isNameGuessed(realPath: string): boolean {
+    return legacyNameOf(this.file(realPath)) !== undefined;
+  }
+
   async read(realPath: string): Promise<Buffer> {
     const entry = this.file(realPath);
     if (entry.isEncrypted()) refuse("INVALID_INPUT", "The zip is encrypted. Unpack it, and import the folder.");
@@ -52,7 +57,13 @@ export class ZipTree extends ZipIndex<Entry> implements ReadableTree {
     for await (const entry of this.zip.eachEntry()) {
       const nameBytes = entry.fileNameLength + entry.extraFieldLength + entry.fileCommentLength;
       this.addEntry(
-        { name: nameOf(entry), mode: modeOf(entry), unpackedBytes: entry.uncompressedSize, nameBytes },
+        {
+          name: nameOf(entry),
+          mode: modeOf(entry),
+          unpackedBytes: entry.uncompressedSize,
+          nameBytes,
+          legacyName: legacyNameOf(entry),
+        },
         entry,
       );
     }
@@ -64,6 +75,14 @@ export class ZipTree extends ZipIndex<Entry> implements ReadableTree {
 function nameOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string {
   const flags = generalPurposeBitFlag | (isUtf8(fileNameRaw) ? UTF8_FLAG : 0);
   return yauzl.getFileNameLowLevel(flags, fileNameRaw, extraFields, false);
+}
+
+/** Info-ZIP's field holds the name in UTF-8, after a version and a checksum of the name that it stands for. */
+function legacyNameOf({ fileNameRaw, extraFields }: Entry): Buffer | undefined {
+  const hasUnicodeForm = extraFields.some(
+    ({ id, data }) => id === UNICODE_PATH_FIELD && data.length > 5 && data.readUInt32LE(1) === crc32(fileNameRaw),
+  );
+  return hasUnicodeForm || isUtf8(fileNameRaw) ? undefined : fileNameRaw;
 }
 
 function modeOf({ externalFileAttributes }: Entry): number {

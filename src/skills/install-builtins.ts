@@ -11,7 +11,9 @@ import { EMPTY_CONFIG } from "./config.js";
 import { inspect } from "./versions.js";
 
 const shippedSkills = once(async () => {
-  const { skills } = await scanDirectory(fileURLToPath(new URL("../../src/skills/builtin", import.meta.url)));
+  const { skills } = await scanDirectory(fileURLToPath(new URL("../../src/skills/builtin", import.meta.url)), {
+    withoutGit: true,
+  });
   return Promise.all(
     skills.map(async (found) => ({ skillId: `builtin/${found.folderName}`, ...(await found.read()) })),
   );

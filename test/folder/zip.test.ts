@@ -7,7 +7,7 @@ const MiB = 1024 * 1024;
 const TEA = { name: "tea/SKILL.md", content: skillMd("tea") };
 
 async function open(entries: ZipEntry[]) {
-  const source = await openSource(writeZip(entries), []);
+  const source = await openSource(writeZip(entries));
   onCleanup(source.close);
   return source;
 }

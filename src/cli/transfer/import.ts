@@ -7,7 +7,7 @@ import { report } from "./report.js";
 import { uploadSkills } from "./upload.js";
 
 export async function runImport(path: string, options: ApiOptions & { dryRun?: boolean }): Promise<void> {
-  const source = await openSource(path, [resolve(options.data)]);
+  const source = await openSource(path, { exclude: [resolve(options.data)] });
   const bar = progress("Importing", source.skills.length);
   try {
     if (source.skills.length === 0) {

@@ -28,5 +28,5 @@ export async function readUploadedFiles(inputs: readonly FileInput[]): ReturnTyp
     blobs.set(file.digest, bytes);
   }
   checkFiles(files.sort(byPath));
-  return { files, blobs, notes };
+  return { files, blobs, notes, unread: [], withheld: [], uncommitted: false };
 }
