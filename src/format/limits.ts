@@ -7,6 +7,7 @@ export const limits = {
   skillBytes: 64 * MiB,
   skillFiles: 2000,
   pathBytes: 512,
+  nameBytes: 255,
   pathDepth: 16,
   editsPerCall: 1000,
   rewrittenBytesPerCall: 1024 * MiB,

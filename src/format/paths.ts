@@ -18,7 +18,15 @@ export function tidyPath(input: string): string {
   return /^skill\.md$/i.test(path) ? SKILL_MD : path;
 }
 
+/** The plain form of a path that a new file may have, or a refusal. */
 export function parsePath(input: string): string {
+  const path = parseStoredPath(input);
+  checkNameLengths(path);
+  return path;
+}
+
+/** Like `parsePath`, for a file that may exist already: a store can hold names that are too long for a new file. */
+export function parseStoredPath(input: string): string {
   const path = tidyPath(input);
   if (Buffer.byteLength(path) > limits.pathBytes) {
     refuse("LIMIT_EXCEEDED", `The path ${quote(input)} is over the limit of ${limits.pathBytes} bytes. Shorten it.`);
@@ -34,6 +42,26 @@ export function parsePath(input: string): string {
     refuse("LIMIT_EXCEEDED", message, details);
   }
   return path;
+}
+
+/** Whether a name, or a whole path, has more bytes than one name may. */
+export function isNameTooLong(name: string): boolean {
+  // A UTF-16 unit is three bytes at most, so most names need no counting.
+  return 3 * name.length > limits.nameBytes && Buffer.byteLength(name) > limits.nameBytes;
+}
+
+function checkNameLengths(path: string): void {
+  const name = path.split("/").find(isNameTooLong);
+  if (name === undefined) return;
+  const message = `The path ${quote(path)} has a name of ${Buffer.byteLength(name)} bytes, over the limit of ${limits.nameBytes} for a file or folder. Shorten it.`;
+  refuse("LIMIT_EXCEEDED", message, { path });
+}
+
+/** Refuses a name that is too long, unless the skill's last version has that path too. */
+export function checkNewNames(files: readonly FileEntry[], before: readonly FileEntry[]): void {
+  const longPaths = (entries: readonly FileEntry[]) => entries.map(({ path }) => path).filter(isNameTooLong);
+  const stored = new Set(longPaths(before));
+  for (const path of longPaths(files)) if (!stored.has(path)) checkNameLengths(path);
 }
 
 function faultIn(path: string): string | undefined {

@@ -2,6 +2,7 @@ import { actorOf, type Caller, requireRole } from "../access/caller.js";
 import { spendSave } from "../access/save-rate.js";
 import { type FileSet, readerOf, sameFiles, type Warning } from "../format/files.js";
 import { limits } from "../format/limits.js";
+import { checkNewNames } from "../format/paths.js";
 import { Refusal } from "../format/refusal.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
@@ -56,6 +57,7 @@ export async function save(caller: Caller, kind: string, request: SaveRequest, p
   const plan: Planner<Plan> = async (skills, read, draft) => {
     const basedOn = skills.get(skillId)?.latest;
     const content = await propose(skillId, skills, read, draft);
+    checkNewNames(content.files, basedOn?.files ?? []);
     return { content, basedOn, ...(await inspect({ skillId, files: content.files }, readerOf(content, read))) };
   };
   if (request.dryRun) {

@@ -1,6 +1,7 @@
 import { canSee } from "../access/caller.js";
 import { placementWarnings } from "../format/file-kinds.js";
 import { type FileEntry, type ReadBytes, SKILL_MD, type Warning } from "../format/files.js";
+import { portabilityWarnings } from "../format/portable-names.js";
 import { refuse } from "../format/refusal.js";
 import { parseSkillMd } from "../format/skill-md.js";
 import { type Soon, whenReady } from "../format/soon.js";
@@ -70,11 +71,12 @@ export interface Inspection {
 export async function inspect(version: Pick<Version, "skillId" | "files">, read: ReadBytes): Promise<Inspection> {
   const file = skillMdOf(version);
   if (!file) return { description: "", frontmatter: {}, warnings: [] };
-  const { description, frontmatter, warnings } = parseSkillMd(await read(file), nameOf(version.skillId));
+  const name = nameOf(version.skillId);
+  const { description, frontmatter, warnings } = parseSkillMd(await read(file), name);
   return {
     // PostgreSQL cannot store NUL, and a description must read the same on every database.
     description: description.replaceAll("\0", ""),
     frontmatter,
-    warnings: [...warnings, ...placementWarnings(version.files)],
+    warnings: [...warnings, ...placementWarnings(version.files), ...portabilityWarnings(name, version.files)],
   };
 }
