@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Client } from "../client/create-client.js";
 import { baseUrl, checkToken } from "../client/endpoint.js";
 import { SkillwireError } from "../client/skillwire-error.js";
-import { notedAddress, rootTokenFile } from "../folder/local-server.js";
+import { checkDataDirectory, notedAddress, readDataFile, rootTokenFile } from "../folder/local-server.js";
 import { dataFlag, flag } from "./flag.js";
 
 const DEFAULT_URL = "http://127.0.0.1:4000";
@@ -44,13 +44,14 @@ export function resolveServer(options: ApiOptions): Server {
   const local = notedAddress(options.data);
   if (given && given !== local) throw new Error(`Give a token for ${given}, with SKILLWIRE_TOKEN or --token.`);
   if (!local) {
+    checkDataDirectory(options.data);
     throw new Error(
       `No local server is running on ${options.data}. Start one with "skillwire serve", or set SKILLWIRE_URL and SKILLWIRE_TOKEN.`,
     );
   }
   const file = rootTokenFile(options.data);
   if (!existsSync(file)) throw new Error(`There is no root token in ${options.data}. Set SKILLWIRE_TOKEN or --token.`);
-  const token = checkToken(readFileSync(file, "utf8"));
+  const token = checkToken(readDataFile(file));
   return {
     url: local,
     token() {

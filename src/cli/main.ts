@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { explainError } from "../folder/system-errors.js";
 import { packageVersion } from "../format/package-version.js";
 import { backupCommand, projectCommand, tokenCommand } from "./admin-commands.js";
 import { mcpCommand } from "./mcp.js";
@@ -32,7 +33,12 @@ const program = new Command("skillwire")
   .addCommand(moveCommand);
 
 // A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit();
+  failAtOnce(explainError(error, "standard output"));
+});
+// Rejections that nothing handles arrive here too.
+process.on("uncaughtException", (error) => failAtOnce(explainError(error)));
 
 try {
   await program.parseAsync();
@@ -41,7 +47,12 @@ try {
 }
 
 function fail(error: unknown): void {
-  warn(error instanceof Error ? error.message : String(error));
+  warn(explainError(error));
   // A pipe may not have taken all the output yet, and an open connection would keep the process alive.
   process.stdout.write("", () => process.exit(1));
+}
+
+function failAtOnce(message: string): never {
+  warn(message);
+  process.exit(1);
 }

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { explainError } from "../folder/system-errors.js";
 import type { McpUpstream, Message } from "./mcp-upstream.js";
 import { warn } from "./output.js";
 
@@ -44,7 +45,7 @@ export class McpBridge {
       if (reply) write(Array.isArray(reply) ? reply : { ...reply, id: id ?? null });
     } catch (error) {
       if (signal.aborted) return;
-      const reason = error instanceof Error ? error.message : String(error);
+      const reason = explainError(error);
       if (id === undefined) warn(reason);
       else write({ id, error: { code: INTERNAL_ERROR, message: reason } });
     } finally {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fetchFailure } from "../format/connection-failures.js";
 import type { Server } from "./connect.js";
 
 /** The parts of a JSON-RPC message that the bridge looks at. The server judges the rest. */
@@ -94,7 +95,7 @@ export class McpUpstream {
       },
       redirect: "manual",
       signal,
-    }).catch(() => this.#away());
+    }).catch((error) => this.#away(fetchFailure(error)));
     if (![401, 502, 503, 504].includes(response.status)) return response;
     await response.body?.cancel();
     if (response.status === 401)
@@ -103,7 +104,7 @@ export class McpUpstream {
   }
 
   async #replyIn(response: Response): Promise<Message | undefined> {
-    const text = await response.text().catch(() => this.#away());
+    const text = await response.text().catch((error) => this.#away(fetchFailure(error)));
     if (response.status === 202) return undefined;
     if (response.headers.get("content-type")?.startsWith("application/json")) return JSON.parse(text);
     throw new Error(
@@ -119,8 +120,8 @@ export class McpUpstream {
     }
   }
 
-  #away(): never {
-    throw new ServerAway(`Cannot reach the server at ${this.server.url}. Check that it is running.`);
+  #away({ reason, advice } = { reason: "it is not answering", advice: "Check that it is running." }): never {
+    throw new ServerAway(`Cannot reach the server at ${this.server.url}: ${reason}. ${advice}`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
-import { rootTokenFile } from "../folder/local-server.js";
+import { checkDataDirectory, rootTokenFile } from "../folder/local-server.js";
+import { explainStoreFailure } from "../server/store-failure.js";
 import { dataFlag, flag } from "./flag.js";
 
 export const moveCommand = new Command("move")
@@ -12,7 +13,10 @@ export const moveCommand = new Command("move")
 async function move({ data, databaseUrl }: { data: string; databaseUrl: string }): Promise<void> {
   // Loaded here, so that the other commands start without it.
   const { moveToPostgres } = await import("../store/move.js");
-  const rows = await moveToPostgres(data, databaseUrl);
+  checkDataDirectory(data);
+  const rows = await moveToPostgres(data, databaseUrl).catch((error) => {
+    throw explainStoreFailure(error, data);
+  });
   const tokenFile = rootTokenFile(data);
   const rootToken = existsSync(tokenFile)
     ? `the contents of ${tokenFile} (unless you already set it)`

@@ -1,9 +1,7 @@
+import { fetchFailure } from "../format/connection-failures.js";
 import type { Endpoint } from "./endpoint.js";
 import { onAbort } from "./on-abort.js";
 import { fromReply, type ReplyError, SkillwireError } from "./skillwire-error.js";
-
-/** Failures that come before a byte of the request is sent. Browsers do not say which failure it was. */
-const NEVER_SENT = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
 
 /** For replies that are not GraphQL, as from a proxy. */
 const CODE_BY_STATUS: Record<number, string> = {
@@ -55,14 +53,14 @@ async function exchange({ url, token, headers, timeoutMs }: Endpoint, body: stri
   }
 }
 
+/** Browsers do not say which failure it was, so there a request may always have been sent. */
 function networkError({ origin }: URL, error: Error): SkillwireError {
-  const { code = "", message } = (error.cause ?? error) as { code?: string; message: string };
-  if (NEVER_SENT.has(code)) {
-    return new SkillwireError("UNREACHABLE", `Cannot reach ${origin} (${code}). Is the server running?`, {
-      cause: error,
-    });
-  }
-  return new SkillwireError("CONNECTION_LOST", `The connection to ${origin} failed (${message}).`, { cause: error });
+  const { reason, advice, neverSent } = fetchFailure(error);
+  return neverSent
+    ? new SkillwireError("UNREACHABLE", `Cannot reach ${origin}: ${reason}. ${advice}`, { cause: error })
+    : new SkillwireError("CONNECTION_LOST", `The connection to ${origin} failed: ${reason}. ${advice}`, {
+        cause: error,
+      });
 }
 
 function parseReply(text: string): Record<string, unknown> | undefined {

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { explainError } from "./system-errors.js";
 
 // What a running server leaves in its data directory for the commands on the same machine.
 
@@ -20,6 +21,32 @@ function noteFile(directory: string): string {
   return join(directory, "server.json");
 }
 
+/** Says what is wrong with a data directory that cannot be looked into. One that does not exist yet is fine. */
+export function checkDataDirectory(directory: string): void {
+  const stats = statSync(directory, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) accessSync(directory, constants.X_OK);
+  else if (stats) throw new Error(`${directory} is a file, where the data directory should be. Give --data a folder.`);
+}
+
+/** Node's error for a failed read or write names no file, so these two add it. */
+export function readDataFile(file: string): string {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    throw new Error(explainError(error, file));
+  }
+}
+
+/** The file is its owner's alone, and appears whole or not at all. */
+export function writeDataFile(file: string, text: string): void {
+  try {
+    writeFileSync(`${file}.new`, text, { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  } catch (error) {
+    throw new Error(explainError(error, file));
+  }
+}
+
 function loopbackHost(address: string): string | undefined {
   if (address === "0.0.0.0") return "127.0.0.1";
   if (address === "::" || address === "::1") return "[::1]";
@@ -36,9 +63,7 @@ export function noteAddress(directory: string, { address, port }: AddressInfo): 
     pid: process.pid,
     started: startOf(process.pid),
   };
-  const file = noteFile(directory);
-  writeFileSync(`${file}.new`, `${JSON.stringify(note)}\n`, { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
+  writeDataFile(noteFile(directory), `${JSON.stringify(note)}\n`);
 }
 
 export function forgetAddress(directory: string): void {
@@ -48,9 +73,20 @@ export function forgetAddress(directory: string): void {
 /** The origin of the server that is running on the directory, if there is one. */
 export function notedAddress(directory: string): string | undefined {
   if (!existsSync(noteFile(directory))) return undefined;
-  const { url, machine, pid, started }: Note = JSON.parse(readFileSync(noteFile(directory), "utf8"));
+  const { url, machine, pid, started } = readNote(noteFile(directory));
   // A server that was killed leaves its note behind, and anything may have taken its port since.
   return machine === hostname() && isRunning(pid) && startOf(pid) === started ? url : undefined;
+}
+
+function readNote(file: string): Note {
+  const text = readDataFile(file);
+  try {
+    const note: Note = JSON.parse(text);
+    if (typeof note.url === "string" && Number.isInteger(note.pid)) return note;
+  } catch {
+    // Text that is not JSON gets the same answer as JSON of the wrong shape.
+  }
+  throw new Error(`${file} is damaged. Restart the server to have it written again, or delete it if none is running.`);
 }
 
 function isRunning(pid: number): boolean {

@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { getSystemErrorMap } from "node:util";
 import { connectionFailure } from "../format/connection-failures.js";
 
@@ -47,14 +48,27 @@ const VERBS: Record<string, string> = {
   rmdir: "delete",
   rm: "delete",
   watch: "watch",
+  connect: "connect to",
 };
+
+/** Whether the error comes from the operating system or a connection, so that its own message is not for users. */
+export function isSystemError(error: unknown): boolean {
+  return Boolean((Object(error) as SystemError).syscall || connectionFailure(error));
+}
 
 /** A file system error in words, without the server's own paths that its message holds. */
 export function describeFailure(error: unknown): string {
-  const { errno = 0, code } = error as SystemError;
-  // Node has no words for this one.
+  const { syscall, message = String(error) }: SystemError = Object(error);
+  if (!syscall) return message;
+  const code = codeOf(error);
   if (code === "EDQUOT") return "disk quota exceeded";
-  return getSystemErrorMap().get(errno)?.[1] ?? "the system gave no reason";
+  return [...getSystemErrorMap().values()].find(([name]) => name === code)?.[1] ?? "the system gave no reason";
+}
+
+/** Node has no name for a spent quota, and puts a prefix on the codes of the checks that it makes itself. */
+function codeOf(error: unknown): string {
+  const { errno, code = "" }: SystemError = Object(error);
+  return errno === -constants.errno.EDQUOT ? "EDQUOT" : code.replace(/^ERR_FS_/, "");
 }
 
 /**
@@ -66,14 +80,15 @@ export function explainError(error: unknown, subject?: string): string {
   // When every address of a host fails, Node gathers the failures under an error with no message.
   if (error instanceof AggregateError && !error.message) return explainError(error.errors[0], subject);
   const failure: SystemError = Object(error);
-  const { code = "", syscall, path, dest, message = String(error) } = failure;
+  const { syscall, path, dest, message = String(error) } = failure;
+  const code = codeOf(error);
 
   const connection = connectionFailure(error);
   if (connection && !path) {
     return `Cannot reach ${subject ?? addressOf(failure) ?? "the server"}: ${connection.reason}. ${connection.advice}`;
   }
   if (!syscall) return message;
-  if (syscall === "uv_cwd") return "The current folder has been deleted. Change to one that exists.";
+  if (syscall === "uv_cwd") return "The current folder has been deleted or cannot be read. Change to another.";
   if (syscall === "watch" && code === "ENOSPC") {
     return `Cannot watch ${subject ?? path}: too many folders are being watched. Raise fs.inotify.max_user_watches.`;
   }

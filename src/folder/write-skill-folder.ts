@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { checkPathConflicts, parsePath } from "../format/paths.js";
 import { quote, refuse } from "../format/refusal.js";
@@ -13,26 +13,36 @@ export interface FileBytes {
 
 /**
  * Writes files into `folder`, which is made if need be. A file or link in a file's place is replaced, and other files
- * stay. A bad path, or a link in a folder's place, is refused before anything is written.
+ * stay. A bad path, or a link in a folder's place, is refused before anything is written. If a file cannot be written,
+ * what was written is taken back.
  */
 export async function writeSkillFolder(folder: string, files: readonly FileBytes[]): Promise<void> {
-  for (const subfolder of checkDestination(folder, files)) mkdirSync(subfolder, { recursive: true });
-  for (const { path, bytes, executable } of files) {
-    await shareEventLoop();
-    const target = join(folder, path);
-    const options = { flag: "wx", mode: executable ? 0o777 : 0o666 };
-    if (!lstatSync(target, { throwIfNoEntry: false })) {
-      writeFileSync(target, bytes, options);
-      continue;
+  const subfolders = checkDestination(folder, files);
+  const made: string[] = [];
+  const replacements: [staged: string, target: string][] = [];
+  // Other skills may be going into the same parent, so it is not this call's to take back.
+  mkdirSync(dirname(resolve(folder)), { recursive: true });
+  try {
+    for (const subfolder of subfolders) if (mkdirSync(subfolder, { recursive: true })) made.push(subfolder);
+    for (const { path, bytes, executable } of files) {
+      await shareEventLoop();
+      const target = join(folder, path);
+      const isTaken = lstatSync(target, { throwIfNoEntry: false });
+      const written = isTaken ? join(dirname(target), `.skillwire-${randomUUID()}`) : target;
+      const descriptor = openSync(written, "wx", executable ? 0o777 : 0o666);
+      made.push(written);
+      try {
+        writeFileSync(descriptor, bytes);
+      } finally {
+        closeSync(descriptor);
+      }
+      if (isTaken) replacements.push([written, target]);
     }
-    // Renaming replaces a link, where opening would follow it.
-    const staged = join(dirname(target), `.skillwire-${randomUUID()}`);
-    try {
-      writeFileSync(staged, bytes, options);
-      renameSync(staged, target);
-    } finally {
-      rmSync(staged, { force: true });
-    }
+    // Nothing is replaced until all is on disk. Renaming replaces a link, where opening would follow it.
+    for (const [staged, target] of replacements) renameSync(staged, target);
+  } catch (error) {
+    for (const path of made) rmSync(path, { recursive: true, force: true });
+    throw error;
   }
 }
 

@@ -6,6 +6,8 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { withTimeout } from "es-toolkit/promise";
 import { hashSecret } from "../access/secrets.js";
 import { forgetAddress, noteAddress } from "../folder/local-server.js";
+import { describeFailure } from "../folder/system-errors.js";
+import { connectionFailure } from "../format/connection-failures.js";
 import type { ImportResult } from "../skills/scanning/import-result.js";
 import { refreshSkills } from "../skills/scanning/refresh.js";
 import type { Database } from "../store/database.js";
@@ -62,7 +64,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // Longer than a load balancer's usual minute, so that it never sends on a connection that is being closed.
   const server = createServer({ keepAliveTimeout: 75_000, IncomingMessage: UpgradesOnlyToWebSocket }, routes(service));
   const closeSockets = serveWebSockets(server, service);
-  await once(server.listen({ host: options.host, port: options.port, backlog: BACKLOG }), "listening");
+  await once(server.listen({ host: options.host, port: options.port, backlog: BACKLOG }), "listening").catch(
+    (error) => {
+      throw cannotListen(error, options);
+    },
+  );
 
   const address = server.address() as AddressInfo;
   const { port } = address;
@@ -90,6 +96,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       await withTimeout(steps, STOP_MS).catch((err) => logger.warn({ err }, "stopped before everything was finished"));
     },
   };
+}
+
+function cannotListen(error: NodeJS.ErrnoException, { host, port }: ServerOptions): Error {
+  if (error.code === "EADDRINUSE") return new Error(`Port ${port} is in use. Choose another with --port.`);
+  if (error.code === "EACCES")
+    return new Error(`This user may not listen on port ${port}. Choose another with --port.`);
+  const reason = connectionFailure(error)?.reason ?? describeFailure(error);
+  return new Error(`Cannot listen on ${host}: ${reason}. Give --host an address of this machine.`);
 }
 
 /** Only the chosen database's driver is loaded. */

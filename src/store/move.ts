@@ -7,8 +7,8 @@ import { Prisma } from "./generated/sqlite/client.js";
 import { pendingMigrations } from "./migrations.js";
 import { migrate } from "./postgres/migrate.js";
 import { connectionConfig } from "./postgres/open.js";
+import { SQLITE_FILE } from "./sqlite/file.js";
 import { lockDirectory } from "./sqlite/lock.js";
-import { SQLITE_FILE } from "./sqlite/open.js";
 
 /** In the order of the models, which declare a parent before the tables that refer to it. */
 const TABLES = Object.values(Prisma.ModelName);

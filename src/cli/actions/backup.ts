@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { explainError, isSystemError } from "../../folder/system-errors.js";
+import { fetchFailure } from "../../format/connection-failures.js";
 import { type ApiOptions, resolveServer, type Server } from "../connect.js";
 import { progress } from "../progress.js";
 import { report } from "./report.js";
@@ -19,24 +21,34 @@ export async function backup(file: string, options: ApiOptions & { force?: boole
     throw new Error(`${file}-wal exists, so that name belongs to a database that is or was in use. Choose another.`);
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
 
+  const bytes = await save(server, file, options.force ?? false).catch((error) => {
+    throw isSystemError(error) ? new Error(explainError(error, file)) : error;
+  });
+  report(options, { file, bytes }, `Backed up to ${file} (${bytes.toLocaleString("en")} bytes).`);
+}
+
+/** The file gets its name only once it is whole. Returns its size. */
+async function save(server: Server, file: string, force: boolean): Promise<number> {
+  const folder = resolve(dirname(file));
   const partial = join(folder, `.skillwire-${randomUUID()}.partial`);
-  process.once("exit", () => rmSync(partial, { force: true }));
+  process.once("exit", () => existsSync(partial) && rmSync(partial));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
   const handle = await open(partial, "wx", 0o600);
   const bytes = await download(server, handle).finally(() => handle.close());
-  if (options.force) renameSync(partial, file);
+  if (force) renameSync(partial, file);
   else nameOnce(partial, file);
   const directory = await open(folder, "r");
   // Windows cannot sync a folder.
   await directory.sync().catch(() => {});
   await directory.close();
-  report(options, { file, bytes }, `Backed up to ${file} (${bytes.toLocaleString("en")} bytes).`);
+  return bytes;
 }
 
 async function download({ url, token }: Server, target: FileHandle): Promise<number> {
   const request = { method: "POST", headers: { authorization: `Bearer ${token()}` }, redirect: "manual" } as const;
-  const response = await fetch(`${url}/backup`, request).catch(() => {
-    throw new Error(`Cannot reach ${url}. Is the server running?`);
+  const response = await fetch(`${url}/backup`, request).catch((error) => {
+    const { reason, advice } = fetchFailure(error);
+    throw new Error(`Cannot reach ${url}: ${reason}. ${advice}`);
   });
   const type = response.headers.get("content-type") ?? "";
   if (REFUSALS.has(response.status) && type.startsWith("text/plain"))
@@ -51,7 +63,9 @@ async function download({ url, token }: Server, target: FileHandle): Promise<num
       bar.advance(chunk.length);
     }
   } catch (error) {
-    throw new Error(`The backup was cut short (${(error as Error).message}), so nothing was written.`);
+    // The disk's own errors are the caller's to explain. Those of the connection come wrapped by fetch.
+    if (isSystemError(error)) throw error;
+    throw new Error(`The backup was cut short (${fetchFailure(error).reason}), so nothing was written. Try again.`);
   } finally {
     bar.done();
   }

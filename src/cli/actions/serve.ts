@@ -4,6 +4,8 @@ import { countBy } from "es-toolkit/array";
 import { once } from "es-toolkit/function";
 import { rootTokenFile } from "../../folder/local-server.js";
 import { type RunningServer, type ServerOptions, startServer } from "../../server/start.js";
+import { explainStoreFailure } from "../../server/store-failure.js";
+import { logger } from "../../store/logger.js";
 import { plain } from "../output.js";
 
 const DEFAULT_SKILLS_DIR = ".skills";
@@ -20,22 +22,14 @@ export async function serve(flags: Flags): Promise<void> {
     rootToken: process.env.SKILLWIRE_ADMIN_TOKEN?.trim() || undefined,
   };
   const server = await startServer(options).catch((error) => {
-    throw explained(error, options);
+    throw explainStoreFailure(error, options.data);
   });
+  // The command's last line has no stack, which whoever runs a server needs.
+  process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "crashed"));
   // npm passes a signal on to a process that the terminal has already sent it to, so a second one is no reason to hurry.
   const stop = once(() => server.stop().then(() => process.exit()));
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
   console.log(greeting(options, server));
-}
-
-function explained(error: NodeJS.ErrnoException, { port, data }: ServerOptions): Error {
-  if (error.code === "EADDRINUSE") return new Error(`Port ${port} is in use. Choose another with --port.`);
-  if (error.message.includes("Could not locate the bindings file")) {
-    return new Error("SQLite's driver was installed without its build script. Run: npm rebuild better-sqlite3");
-  }
-  const denied = /^(EACCES|EPERM|EROFS|SQLITE_CANTOPEN|SQLITE_READONLY)/.test(error.code ?? "");
-  if (!denied || error.syscall === "listen") return error;
-  return new Error(`Cannot write to ${data} (${error.message}). Make it writable, or choose another --data.`);
 }
 
 function greeting(options: ServerOptions, server: RunningServer): string {

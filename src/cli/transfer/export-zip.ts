@@ -1,12 +1,23 @@
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createReadStream, createWriteStream, lstatSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
+import { explainError, isSystemError } from "../../folder/system-errors.js";
 import type { FileBytes } from "../../folder/write-skill-folder.js";
 import { checkPlainPaths } from "../../folder/write-skill-folder.js";
+import { Refusal } from "../../format/refusal.js";
 import type { Chosen } from "./choose-skills.js";
 import type { Outcome } from "./report.js";
 
@@ -29,25 +40,44 @@ export async function exportZip(
   try {
     const zip = new ZipFile();
     const written = pipeline(zip.outputStream, createWriteStream(staged, { flags: "wx" }));
-    await Promise.all([written, fill(zip, skills, download)]);
+    const [, refusals] = await Promise.all([written, fill(zip, skills, download)]);
+    const skipped = [...refusals].map(([skillId, message]) => ({
+      skillId,
+      path,
+      outcome: "SKIPPED",
+      message,
+      failed: true,
+    }));
+    const packed = skills.filter(({ id }) => !refusals.has(id));
+    if (packed.length === 0) return skipped;
 
     const existing = lstatSync(path, { throwIfNoEntry: false });
     const same = existing?.isFile() && (await digestOfFile(path)) === (await digestOfFile(staged));
     if (existing && !same && !force) throw new Error(`${path} already exists, and differs. --force overwrites it.`);
     if (!same) renameSync(staged, path);
     const outcome = same ? "UNCHANGED" : "WRITTEN";
-    return skills.map(({ id }) => ({ skillId: id, path, outcome, message: null, failed: false }));
+    return [...packed.map(({ id }) => ({ skillId: id, path, outcome, message: null, failed: false })), ...skipped];
+  } catch (error) {
+    throw isSystemError(error) ? new Error(explainError(error, path)) : error;
   } finally {
-    rmSync(staged, { force: true });
+    if (existsSync(staged)) rmSync(staged);
   }
 }
 
-async function fill(zip: ZipFile, skills: readonly Chosen[], download: Download): Promise<void> {
+/** Returns why each skill that was left out could not be packed, by id. */
+async function fill(zip: ZipFile, skills: readonly Chosen[], download: Download): Promise<Map<string, string>> {
+  const refusals = new Map<string, string>();
   let packed: Promise<unknown> | undefined;
   for (const skill of skills) {
     // The zip takes one file at a time, so waiting for the skill before holds memory to two skills.
     const [files] = await Promise.all([download(skill), packed]);
-    checkPlainPaths(files);
+    try {
+      checkPlainPaths(files);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.set(skill.id, error.message);
+      continue;
+    }
     let last: PassThrough | undefined;
     for (const { path, bytes, executable } of files) {
       last = new PassThrough().end(bytes);
@@ -56,6 +86,7 @@ async function fill(zip: ZipFile, skills: readonly Chosen[], download: Download)
     packed = last && once(last, "end");
   }
   zip.end();
+  return refusals;
 }
 
 async function digestOfFile(path: string): Promise<string> {

@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
-import { describeFailure } from "../../folder/system-errors.js";
+import { explainError } from "../../folder/system-errors.js";
 import { checkDestination, type FileBytes, writeSkillFolder } from "../../folder/write-skill-folder.js";
-import { quote, Refusal } from "../../format/refusal.js";
+import { quote } from "../../format/refusal.js";
 import { type ApiOptions, connect } from "../connect.js";
 import { downloadVersion } from "../download.js";
 import { progress } from "../progress.js";
@@ -45,7 +45,7 @@ function exportFolders(
       const path = join(target, skill.name);
       const verdict = await exportFolder(path, files, force).catch((error) => ({
         outcome: "SKIPPED",
-        message: error instanceof Refusal ? error.message : `${path} could not be written: ${describeFailure(error)}.`,
+        message: explainError(error, error.path ? undefined : path),
         failed: true,
       }));
       return { skillId: skill.id, path, ...verdict };

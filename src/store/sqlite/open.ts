@@ -11,10 +11,9 @@ import { PrismaClient } from "../generated/sqlite/client.js";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "../migrations.js";
 import { openCopy, removeCopy } from "./copy.js";
 import { DURABLE_PRAGMAS } from "./durability.js";
+import { SQLITE_FILE } from "./file.js";
 import { refuseForeignLog } from "./foreign-log.js";
 import { lockDirectory } from "./lock.js";
-
-export const SQLITE_FILE = "skillwire.db";
 
 export async function openSqlite(directory: string): Promise<Database> {
   const lock = lockDirectory(
