@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { checkPathConflicts, parsePath } from "../format/paths.js";
+import { checkNewNames, checkPathConflicts, parsePath } from "../format/paths.js";
 import { quote, refuse } from "../format/refusal.js";
 import { shareEventLoop } from "./share-event-loop.js";
 
@@ -71,5 +71,6 @@ export function checkPlainPaths(files: readonly { path: string }[]): void {
   for (const { path } of files) {
     if (parsePath(path) !== path) refuse("INVALID_PATH", `The path ${quote(path)} is not in its plain form.`);
   }
+  checkNewNames(files);
   checkPathConflicts(files.map(({ path }) => path));
 }

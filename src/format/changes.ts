@@ -6,7 +6,7 @@ import { decodeContent, type FileInput } from "./file-input.js";
 import { byPath, describeFile, type FileEntry, type FileSet, type ReadBytes, SKILL_MD } from "./files.js";
 import { limits, MiB } from "./limits.js";
 import { refuseMissingFile } from "./missing-file.js";
-import { findFile, parseStoredPath } from "./paths.js";
+import { findFile, parsePath } from "./paths.js";
 import { type Problem, quote, Refusal, refuse } from "./refusal.js";
 
 export type { FileInput };
@@ -86,7 +86,7 @@ function groupByPath(base: readonly FileEntry[], changes: Changes, problems: Pro
   const requestFor = (input: string, lookUp: (path: string) => FileEntry | undefined): Request => {
     const request: Request = { inputs: [], deleted: false };
     try {
-      const typed = parseStoredPath(input);
+      const typed = parsePath(input);
       request.file = lookUp(typed);
       const path = request.file?.path ?? typed;
       const earlier = requests.get(path);

@@ -18,15 +18,8 @@ export function tidyPath(input: string): string {
   return /^skill\.md$/i.test(path) ? SKILL_MD : path;
 }
 
-/** The plain form of a path that a new file may have, or a refusal. */
+/** The length of each name is left to `checkNewNames`, since a stored skill may have one that is too long. */
 export function parsePath(input: string): string {
-  const path = parseStoredPath(input);
-  checkNameLengths(path);
-  return path;
-}
-
-/** Like `parsePath`, for a file that may exist already: a store can hold names that are too long for a new file. */
-export function parseStoredPath(input: string): string {
   const path = tidyPath(input);
   if (Buffer.byteLength(path) > limits.pathBytes) {
     refuse("LIMIT_EXCEEDED", `The path ${quote(input)} is over the limit of ${limits.pathBytes} bytes. Shorten it.`);
@@ -57,9 +50,9 @@ function checkNameLengths(path: string): void {
   refuse("LIMIT_EXCEEDED", message, { path });
 }
 
-/** Refuses a name that is too long, unless the skill's last version has that path too. */
-export function checkNewNames(files: readonly FileEntry[], before: readonly FileEntry[]): void {
-  const longPaths = (entries: readonly FileEntry[]) => entries.map(({ path }) => path).filter(isNameTooLong);
+/** Refuses a name that is too long, unless the files from `before` have that path too. */
+export function checkNewNames(files: readonly { path: string }[], before: readonly { path: string }[] = []): void {
+  const longPaths = (entries: readonly { path: string }[]) => entries.map(({ path }) => path).filter(isNameTooLong);
   const stored = new Set(longPaths(before));
   for (const path of longPaths(files)) if (!stored.has(path)) checkNameLengths(path);
 }

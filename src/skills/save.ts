@@ -57,7 +57,7 @@ export async function save(caller: Caller, kind: string, request: SaveRequest, p
   const plan: Planner<Plan> = async (skills, read, draft) => {
     const basedOn = skills.get(skillId)?.latest;
     const content = await propose(skillId, skills, read, draft);
-    checkNewNames(content.files, basedOn?.files ?? []);
+    checkNewNames(content.files, basedOn?.files);
     return { content, basedOn, ...(await inspect({ skillId, files: content.files }, readerOf(content, read))) };
   };
   if (request.dryRun) {

@@ -1,6 +1,7 @@
 import { canSee } from "../access/caller.js";
 import { placementWarnings } from "../format/file-kinds.js";
-import { type FileEntry, type ReadBytes, SKILL_MD, type Warning } from "../format/files.js";
+import { type FileEntry, type FileSet, type ReadBytes, SKILL_MD, type Warning } from "../format/files.js";
+import { checkNewNames } from "../format/paths.js";
 import { portabilityWarnings } from "../format/portable-names.js";
 import { refuse } from "../format/refusal.js";
 import { parseSkillMd } from "../format/skill-md.js";
@@ -67,8 +68,15 @@ export interface Inspection {
   warnings: Warning[];
 }
 
-/** Parses a skill's SKILL.md, refusing one that cannot be saved, and gathers the warnings for all its files. */
-export async function inspect(version: Pick<Version, "skillId" | "files">, read: ReadBytes): Promise<Inspection> {
+/**
+ * Parses a skill's SKILL.md, refusing one that cannot be saved, and gathers the warnings for all its files. Files that
+ * bring their own `blobs`, as an import's do, come from outside the store, so all their names count as new.
+ */
+export async function inspect(
+  version: Pick<Version, "skillId" | "files"> & Partial<FileSet>,
+  read: ReadBytes,
+): Promise<Inspection> {
+  if (version.blobs) checkNewNames(version.files);
   const file = skillMdOf(version);
   if (!file) return { description: "", frontmatter: {}, warnings: [] };
   const name = nameOf(version.skillId);

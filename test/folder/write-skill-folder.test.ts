@@ -6,7 +6,7 @@ import { writeFiles } from "../kit/samples.js";
 
 const file = (path: string) => ({ path, bytes: Buffer.from("new"), executable: false });
 
-test.each(["../a", "a/../../b", "..\\a", "C:/a", ".git/config", "", "skill.md", "SKILL.md/a"])(
+test.each(["../a", "a/../../b", "..\\a", "C:/a", ".git/config", "", "skill.md", "SKILL.md/a", `${"a".repeat(256)}/b`])(
   "the path %j is refused before anything is written",
   async (path) => {
     const parent = temporaryFolder();

@@ -10,7 +10,7 @@ test.each([
   ["data/skill.md", "data/skill.md"],
   [".gitignore", ".gitignore"],
   ["a..b/..c", "a..b/..c"],
-  [`${"é".repeat(127)}a/${"b".repeat(254)}/c`, `${"é".repeat(127)}a/${"b".repeat(254)}/c`],
+  ["é".repeat(256), "é".repeat(256)],
   [`${"a/".repeat(15)}b`, `${"a/".repeat(15)}b`],
 ])("tidies a path (%#)", (input, path) => {
   expect(parsePath(input)).toBe(path);
@@ -24,15 +24,12 @@ test.each([
   expect(() => tidyPath(input)).not.toThrow();
 });
 
-test.each([
-  `${"a".repeat(255)}/${"b".repeat(255)}/c`,
-  "é".repeat(128),
-  `${"a".repeat(256)}/b`,
-  `${"a/".repeat(16)}b`,
-  "a/".repeat(100_000),
-])("refuses a path past a limit (%#)", (input) => {
-  expect(() => parsePath(input)).toThrow(refusal("LIMIT_EXCEEDED"));
-});
+test.each(["é".repeat(257), `${"a/".repeat(16)}b`, "a/".repeat(100_000)])(
+  "refuses a path past a limit (%#)",
+  (input) => {
+    expect(() => parsePath(input)).toThrow(refusal("LIMIT_EXCEEDED"));
+  },
+);
 
 test.each([
   ["a.md", "A.md"],
