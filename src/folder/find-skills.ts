@@ -46,7 +46,7 @@ export interface SearchOptions {
   from?: string;
 }
 
-const ONLY_A_PATH = "it holds only a path, as when git checks a link out as a file";
+export const ONLY_A_PATH = "it holds only a path, as when git checks a link out as a file";
 
 /** Finds the outermost folders that hold a SKILL.md, in the order of `outermostFirst`. */
 export async function findSkills(

@@ -38,6 +38,12 @@ export class PathTree<File> implements Listable {
     return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
+  /** Whether there is a file or folder at a path such as "/a/b". */
+  has(path: string): boolean {
+    const slash = path.lastIndexOf("/");
+    return this.folders.get(path.slice(0, slash))?.some(({ name }) => name === path.slice(slash + 1)) ?? false;
+  }
+
   /** What was added, by the `realPath` of its entry. */
   file(realPath: string): File {
     return this.files[Number(realPath)] as File;

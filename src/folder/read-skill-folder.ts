@@ -3,12 +3,12 @@ import { checkFileSize, checkFiles, checkSkillSize } from "../format/check-files
 import { byPath, describeFile, type FileEntry, type FileSet, SKILL_MD } from "../format/files.js";
 import { Refusal, refuse } from "../format/refusal.js";
 import { checkSkillMd } from "../format/skill-md.js";
-import type { Folder } from "./find-skills.js";
+import { type Folder, ONLY_A_PATH } from "./find-skills.js";
 import { noteInnerSkills, noteOn } from "./folder-notes.js";
 import { GIT_MODE, isCheckoutOf } from "./git-files.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";
 import { SkillWalk } from "./skill-walk.js";
-import { checkNotLfsPointer } from "./stand-ins.js";
+import { checkNotLfsPointer, climbingPath } from "./stand-ins.js";
 
 export interface SkillFolder extends FileSet {
   /** What was left out, and anything else that the user should know. */
@@ -66,6 +66,12 @@ async function readLocated(tree: ReadableTree, walk: SkillWalk): Promise<SkillFo
   let uncommitted = walk.hasHead && walk.differsFromHead;
   for (const { path, realPath, executable, git, gitFolder } of measured) {
     const bytes = await orRefuse(path, () => tree.read(realPath));
+    // With no index to say which files are links, this much is plain.
+    const route = !git?.index && path !== SKILL_MD && climbingPath(bytes);
+    if (route && tree.leadsSomewhere(realPath, route)) {
+      walk.leaveOut(path, ONLY_A_PATH, true);
+      continue;
+    }
     checkNotLfsPointer(path, bytes);
     if (path === SKILL_MD) checkSkillMd(bytes);
     if (walk.hasHead && gitFolder) {

@@ -9,6 +9,8 @@ export interface ReadableTree extends Listable {
   readonly checkouts?: Checkouts | undefined;
   measure(realPath: string): { size: number; mode: number };
   read(realPath: string): Buffer | Promise<Buffer>;
+  /** Whether a relative path leads to anything, from the folder of this file. */
+  leadsSomewhere(realPath: string, route: string): boolean;
   hasMoved?(realPath: string): boolean;
   isEmpty?(realPath: string): boolean;
   /** Why a link inside a skill is not followed to `target`, or undefined if it is. */

@@ -157,7 +157,7 @@ export class SkillWalk {
     return paths.some((path) => !path.startsWith("../") && rules.ignores(path + ending)) ? "ignored" : undefined;
   }
 
-  private leaveOut(path: string, reason: string, unread = false): void {
+  leaveOut(path: string, reason: string, unread = false): void {
     this.notes.push(`Left out ${quote(path)}: ${reason}.`);
     if (unread) this.unread.push(path);
   }

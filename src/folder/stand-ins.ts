@@ -18,6 +18,11 @@ export function isOnlyPath(bytes: Uint8Array): boolean {
   return MARKDOWN_PATH.test(smallText(bytes).trim());
 }
 
+/** The path, if a file is one that climbs out of its folder and lacks the final newline that an editor would add. */
+export function climbingPath(bytes: Uint8Array): string | undefined {
+  return /^\.\.\/.+$/.exec(smallText(bytes))?.[0];
+}
+
 export function checkNotLfsPointer(path: string, bytes: Uint8Array): void {
   if (!LFS_POINTER.test(smallText(bytes))) return;
   const message = `${quote(path)} is a git-LFS pointer, not the file itself. Run "git lfs pull" in a checkout, and import that.`;

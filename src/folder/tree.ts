@@ -92,6 +92,10 @@ export class Tree implements ReadableTree {
     }
   }
 
+  leadsSomewhere(realPath: string, route: string): boolean {
+    return existsSync(resolve(dirname(realPath), route));
+  }
+
   measure(realPath: string): Stats {
     return lstatSync(realPath);
   }

@@ -73,13 +73,67 @@ test("a directory can be the skill, and its files come back as they are", async 
 });
 
 test("skills are found at any depth, outermost first", async () => {
-  create("a/b/tea/skill.md", "z/SKILL.md", ".claude/x/SKILL.md", "node_modules/y/SKILL.md", "q/SKILL.md/notes.txt");
+  create(
+    "a/b/tea/skill.md",
+    "z/SKILL.md",
+    ".claude/skills/x/SKILL.md",
+    "node_modules/y/SKILL.md",
+    "q/SKILL.md/notes.txt",
+  );
   const { skills } = await scanDirectory(at());
   expect(skills.map(({ source, parentName }) => [source, parentName])).toEqual([
     ["z", undefined],
-    [".claude/x", ".claude"],
+    [".claude/skills/x", "skills"],
     ["a/b/tea", "b"],
   ]);
+});
+
+test.each([
+  ...[".archive", "archive", "_old", "Backup-2024", "skills.bak", "deprecated", ".trash/skills", ".cache"].map(
+    (folder) => [folder, true],
+  ),
+  ...[".claude/skills", ".agents/skills", ".config/opencode/skills", "gold", "backup-tools"].map((folder) => [
+    folder,
+    false,
+  ]),
+])("a skill in %s comes after a deeper live one: %s", async (folder, retired) => {
+  create(`${folder}/backup/SKILL.md`, "z/z/z/z/backup/SKILL.md");
+  const { skills } = await scanDirectory(at());
+  expect(sources(skills).indexOf(`${folder}/backup`)).toBe(Number(retired));
+});
+
+test("tools' litter is left out, and names that an author could mean are not", async () => {
+  const litter = [
+    ".venv/a",
+    "env/pyvenv.cfg",
+    "env/lib/a.py",
+    "Icon\r",
+    "._SKILL.md",
+    "Desktop.ini",
+    ".hg/a",
+    ".SKILL.md.swp",
+  ];
+  const meant = [".vscode/settings.json", "Icon", "SKILL.md", "build/a.sh", "venv/setup.md"];
+  create(...[...litter, ...meant].map((path) => `tea/${path}`), "py/pyvenv.cfg", "py/lib/pkg/SKILL.md");
+  expect(sources((await scanDirectory(at())).skills)).toEqual(["tea"]);
+  expect(await readFirst()).toMatchObject({ files: meant.map((path) => ({ path })), unread: [], withheld: [] });
+});
+
+test("a skill that holds other skills says how to import them, even when it is refused", async () => {
+  create("SKILL.md", "skills/alpha/SKILL.md", "skills/beta/SKILL.md", "examples/sample/SKILL.md");
+  const words = '"skills/alpha", "skills/beta". To make them skills of their own, import its folder "skills"';
+  expect((await readFirst()).notes).toEqual([expect.stringContaining(words)]);
+  truncateSync(at("skills/beta/SKILL.md"), 17 * MiB);
+  await expect(readFirst()).rejects.toMatchObject(refusal("LIMIT_EXCEEDED", words));
+});
+
+test("a git-LFS pointer refuses its skill, and a page about pointers does not", async () => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 12\n`;
+  create("SKILL.md");
+  writeFileSync(at("lfs.md"), `A pointer looks like this:\n\n${pointer}`);
+  expect(paths(await readFirst())).toContain("lfs.md");
+  writeFileSync(at("logo.png"), pointer);
+  await expect(readFirst()).rejects.toThrow(/"logo.png" is a git-LFS pointer.*git lfs pull/);
 });
 
 test("secrets, clutter, pipes and the service's data are left out, also behind links, and reported", async () => {
@@ -96,7 +150,8 @@ test("secrets, clutter, pipes and the service's data are left out, also behind l
   const read = await readFirst({ exclude: [at("tea/state")] });
   expect(paths(read)).toEqual([".env.example", "SKILL.md"]);
   expect(read.notes).toHaveLength(hidden.length + links.length + 1);
-  expect(read.notes).toContain('Left out "out": it links to something outside the directory.');
+  expect(read.notes).toContainEqual(expect.stringMatching(/"out": it links to something outside.*--follow-links/));
+  expect(read.unread).toEqual(["dead", "env", "git", "out", "pipe", "token"]);
 });
 
 test("the data directory is never read as a skill", async () => {
@@ -115,9 +170,9 @@ test("links inside the directory are followed, and loops end", async () => {
   );
   create("common/loop -> ..", "../elsewhere/SKILL.md", "far -> ../elsewhere");
   const { skills, skipped } = await scanDirectory(at());
-  expect(sources(skills)).toEqual(["tea", "common/back"]);
-  expect(sources(skipped)).toEqual(["far", "common/loop"]);
-  expect(paths(await skills[0].read())).toEqual(["SKILL.md", "docs/a.md"]);
+  expect(sources(skills)).toEqual(["far", "tea", "common/back"]);
+  expect(sources(skipped)).toEqual(["common/loop"]);
+  expect(paths(await skills[1].read())).toEqual(["SKILL.md", "docs/a.md"]);
 });
 
 test("links that multiply folders are refused", async () => {

@@ -33,7 +33,8 @@ test("links, secrets and paths that climb out are left out and reported", async 
     { name: "tea/.env", content: "KEY=1" },
     ...climbers.map((name) => ({ name, content: "x" })),
   ]);
-  const { files, notes } = await skills[0].read();
+  const { files, notes, unread } = await skills[0].read();
+  expect(unread).toEqual(["link"]);
   expect(files.map(({ path }) => path)).toEqual(["SKILL.md"]);
   expect(notes).toEqual(['Left out ".env": it may hold secrets.', 'Left out "link": it is a link.']);
   expect(skipped.map(({ source }) => source)).toEqual(climbers.map((name) => name.replaceAll("\\", "/")));
@@ -54,4 +55,62 @@ test.each<[string, ZipEntry[], RegExp]>([
 test("a zip that unpacks past the limit is refused on opening", async () => {
   const entries = upTo(200).map((n) => ({ name: `s${n}/a`, content: "", size: 15 * MiB }));
   await expect(open(entries)).rejects.toThrow("2048 MiB unpacked");
+});
+
+const named = (...names: (string | Buffer)[]) => names.map((name) => ({ name, content: TEA.content }));
+
+test("a single top folder is the end of the root, and no part of the sources", async () => {
+  expect(await open(named("tidy (1)/SKILL.md", "__MACOSX/a"))).toMatchObject({
+    root: "tidy (1)",
+    skills: [{ source: ".", folderName: "tidy (1)" }],
+    place: { isZip: true },
+  });
+  expect(await open(named("repo-main/a/SKILL.md", "repo-main/b/SKILL.md"))).toMatchObject({
+    root: "Archive/repo-main",
+    skills: [{ source: "a" }, { source: "b" }],
+  });
+});
+
+test.each([
+  ["a link", 0o120777],
+  ["a link that was checked out as a file", 0],
+])("a SKILL.md that is %s is no skill", async (_, mode) => {
+  const link = { name: "tea/SKILL.md", content: "../drinks/tea/SKILL.md", mode };
+  expect(await open([link, ...named("drinks/tea/SKILL.md")])).toMatchObject({
+    skills: [{ source: "drinks/tea" }],
+    skipped: [{ source: "tea", byRule: true }],
+  });
+});
+
+test("what a zip's .gitignore files exclude stays out, and so does a virtual environment", async () => {
+  const { skills } = await open([
+    { name: "repo/.gitignore", content: "*.log\n" },
+    { name: "repo/tea/.gitignore", content: "data/\n" },
+    ...named(...["SKILL.md", "a.log", "data/login", "py/pyvenv.cfg", "py/a"].map((path) => `repo/tea/${path}`)),
+  ]);
+  expect(await skills[0].read()).toMatchObject({
+    files: [{ path: ".gitignore" }, { path: "SKILL.md" }],
+    withheld: ["a.log", "data"],
+  });
+});
+
+test.each([
+  ["GBK", "\xcb\xb5\xc3\xf7.md"],
+  ["Shift-JIS kanji", "\x90\xe0\x96\xbe.md"],
+  ["Shift-JIS katakana", "\x83e\x83X\x83g.md"],
+  ["code page 866", "\xaf\xa0\xaf\xaa\xa0.md"],
+  ["Windows-1252", "caf\xe9.md"],
+])("a name in %s is refused with the cause", async (_, name) => {
+  await expect(open([TEA, ...named(Buffer.from(`tea/${name}`, "latin1"))])).rejects.toThrow(/not UTF-8.*GBK/);
+});
+
+test("a name that reads well in code page 437 is kept, with a note", async () => {
+  const { skills } = await open([TEA, ...named(Buffer.from("tea/Gr\x94\xe1e.md", "latin1"))]);
+  expect((await skills[0].read()).notes).toEqual([expect.stringContaining('code page 437: "Größe.md"')]);
+});
+
+test("Info-ZIP's Unicode form of a name is used", async () => {
+  const name = Buffer.from("tea/\xcb\xb5\xc3\xf7.md", "latin1");
+  const { skills } = await open([TEA, { name, unicodeName: "tea/说明.md", content: "x" }]);
+  expect(await skills[0].read()).toMatchObject({ files: [{ path: "SKILL.md" }, { path: "说明.md" }], notes: [] });
 });

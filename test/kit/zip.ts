@@ -6,6 +6,8 @@ import { temporaryFolder } from "./cleanup.js";
 export interface ZipEntry {
   /** Written as it is, and never marked as UTF-8. */
   name: string | Buffer;
+  /** Goes in Info-ZIP's Unicode path field. */
+  unicodeName?: string;
   content: string | Buffer;
   mode?: number;
   /** What the headers claim, if not the truth. */
@@ -19,9 +21,10 @@ export function writeZip(entries: ZipEntry[], fileName = "Archive.zip") {
   let offset = 0;
   for (const { content, mode = 0, size = Buffer.byteLength(content), crc = crc32(content), ...entry } of entries) {
     const [name, packed] = [Buffer.from(entry.name), deflateRawSync(content)];
-    const shared = [u16(20, 0, 8, 0, 33), u32(crc, packed.length, size), u16(name.length, 0)];
-    const body = Buffer.concat([u32(0x04034b50), ...shared, name, packed]);
-    directory.push(u32(0x02014b50), u16(mode ? 0x314 : 20), ...shared, u16(0, 0, 0, 0, mode), u32(offset), name);
+    const extra = entry.unicodeName ? unicodePathField(name, entry.unicodeName) : Buffer.alloc(0);
+    const shared = [u16(20, 0, 8, 0, 33), u32(crc, packed.length, size), u16(name.length, extra.length)];
+    const body = Buffer.concat([u32(0x04034b50), ...shared, name, extra, packed]);
+    directory.push(u32(0x02014b50), u16(mode ? 0x314 : 20), ...shared, u16(0, 0, 0, 0, mode), u32(offset), name, extra);
     bodies.push(body);
     offset += body.length;
   }
@@ -30,6 +33,11 @@ export function writeZip(entries: ZipEntry[], fileName = "Archive.zip") {
   const path = join(temporaryFolder(), fileName);
   writeFileSync(path, Buffer.concat([...bodies, listing, ...end]));
   return path;
+}
+
+function unicodePathField(name: Buffer, unicodeName: string) {
+  const data = Buffer.concat([Buffer.of(1), u32(crc32(name)), Buffer.from(unicodeName)]);
+  return Buffer.concat([u16(0x7075, data.length), data]);
 }
 
 const u16 = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);
