@@ -1,10 +1,21 @@
 import { type ApiOptions, apiCommand } from "./connect.js";
+import type { ImportOptions } from "./transfer/import.js";
 
 export const importCommand = apiCommand("import")
   .description("import a skill's folder, a tree of them or a zip, never undoing a save")
   .argument("<path>", "a folder or a zip")
   .option("--dry-run", "say what would happen, and write nothing")
-  .action(async (path: string, options: ApiOptions & { dryRun?: boolean }) =>
+  .option("-m, --message <text>", "the summary of each version that is saved")
+  .option("--label <label>", "put this label on what was imported (maintainers)")
+  .option("--prune", "archive this origin's skills that are gone")
+  .optionsGroup("Where skills belong:")
+  .option("--origin <name>", "this repository or folder; without it, the git remote, or else where the folder is")
+  .option("--prefix <text>", "start the name of each new skill with this")
+  .option("--take-over", "replace skills that belong to another origin, or to none")
+  .optionsGroup("What is sent:")
+  .option("--add", "in a git checkout, also send new files that git does not track")
+  .option("--follow-links", "follow links from inside a skill to outside the tree")
+  .action(async (path: string, options: ImportOptions) =>
     (await import("./transfer/import.js")).runImport(path, options),
   );
 

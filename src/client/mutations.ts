@@ -20,6 +20,7 @@ export function mutationsOf({ request }: Transport) {
     restoreSkill: method(api.RestoreSkillDocument),
     redactVersions: method(api.RedactVersionsDocument),
     importSkills: method(api.ImportSkillsDocument),
+    pruneSkills: method(api.PruneSkillsDocument),
     registerAgent: method(api.RegisterAgentDocument),
     loadSkills: method(api.LoadSkillsDocument),
     unloadSkills: method(api.UnloadSkillsDocument),

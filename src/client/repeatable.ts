@@ -1,7 +1,14 @@
 const SAVES = new Set(["createSkill", "updateSkill", "revertSkill", "mergeUpstream"]);
 
 /** A second call changes nothing. */
-const IDEMPOTENT = new Set(["importSkills", "registerAgent", "loadSkills", "unloadSkills", "acknowledgeMemory"]);
+const IDEMPOTENT = new Set([
+  "importSkills",
+  "pruneSkills",
+  "registerAgent",
+  "loadSkills",
+  "unloadSkills",
+  "acknowledgeMemory",
+]);
 
 const STRINGS_AND_COMMENTS = /"""[\s\S]*?(?<!\\)"""|"(?:[^"\\]|\\.)*"|#.*/g;
 const SOLE_MUTATION = /\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)\s*\(\s*input\s*:\s*\$(\w+)\s*\)\s*\{\}\s*\}/;

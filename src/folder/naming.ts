@@ -1,5 +1,7 @@
+import { partition } from "es-toolkit/array";
 import { foldName, isName } from "../format/names.js";
 import { quote } from "../format/refusal.js";
+import { isRetired } from "./find-skills.js";
 
 export interface Candidate {
   source: string;
@@ -30,37 +32,59 @@ const TAIL_LENGTHS = [8, 7, 6, 5, 4, 3, 2];
 /**
  * Names the skills of one scan, in the order given. `remembered` maps each name to the source it was last imported
  * from: agents follow names, so a name stays with its skill whatever comes and goes around it. `lastRead` maps names to
- * their fingerprints then, for where paths cannot tell namesakes apart.
+ * their fingerprints then, for where paths cannot tell namesakes apart. `prefix` starts every new name.
  */
 export function assignNames(
   found: readonly Candidate[],
   remembered: ReadonlyMap<string, string>,
-  lastRead: ReadonlyMap<string, string> = new Map(),
+  { lastRead = new Map(), prefix = "" }: { lastRead?: ReadonlyMap<string, string>; prefix?: string } = {},
 ): Naming[] {
   const nameOfSource = new Map(
     [...remembered].filter(([name]) => isName(name)).map(([name, source]) => [source, name]),
   );
   const claims = found.map(
-    (skill): Claim => ({ ...skill, wanted: toName(skill.folderName), name: nameOfSource.get(skill.source) }),
+    (skill): Claim => ({
+      ...skill,
+      wanted: withPrefix(prefix, toName(skill.folderName)),
+      name: nameOfSource.get(skill.source),
+    }),
   );
+  const present = new Set(found.map(({ source }) => source));
+  const vacated = new Map([...remembered].filter(([name, source]) => isName(name) && !present.has(source)));
+  const wantedByLive = new Set(
+    claims.filter(({ name, source }) => !name && !isRetired(source)).map(({ wanted }) => wanted),
+  );
+  for (const claim of claims) {
+    // A retired copy keeps its folder's name only until the real skill turns up.
+    if (claim.name !== claim.wanted || !wantedByLive.has(claim.wanted) || !isRetired(claim.source)) continue;
+    vacated.set(claim.wanted, claim.source);
+    claim.name = undefined;
+  }
+
   const originals = new Map<string, Claim>();
   for (const claim of [...claims.filter(({ name }) => name), ...claims]) {
     if (!originals.has(copyKey(claim))) originals.set(copyKey(claim), claim);
   }
   const newcomers = [...originals.values()].filter(({ name, wanted }) => !name && wanted);
-  const present = new Set(found.map(({ source }) => source));
-  const vacated = new Map([...remembered].filter(([name, source]) => isName(name) && !present.has(source)));
-
-  followMoves(newcomers, vacated, lastRead);
   const taken = new Set(remembered.keys());
-  // Every folder gets the chance of its own name before any is made up.
-  for (const claim of newcomers) {
-    if (claim.name || (taken.has(claim.wanted) && !vacated.delete(claim.wanted))) continue;
-    claim.name = claim.wanted;
-    taken.add(claim.name);
+  for (const group of partition(newcomers, ({ source }) => !isRetired(source))) {
+    followMoves(group, vacated, lastRead);
+    // Every folder gets the chance of its own name before any is made up.
+    for (const claim of group) {
+      if (claim.name || (taken.has(claim.wanted) && !vacated.delete(claim.wanted))) continue;
+      claim.name = claim.wanted;
+      taken.add(claim.name);
+    }
   }
   inventNames(newcomers, taken);
-  return claims.map((claim) => report(claim, originals.get(copyKey(claim))));
+  return claims.map((claim) =>
+    report(claim, remembered.get(claim.name ?? "") === claim.source, originals.get(copyKey(claim))),
+  );
+}
+
+function withPrefix(prefix: string, name: string): string {
+  if (!prefix || !name) return name;
+  return shorten(/[-_.]$/.test(prefix) ? prefix + name : `${prefix}-${name}`, LONGEST_NAME);
 }
 
 export function toName(folderName: string): string {
@@ -128,8 +152,9 @@ function inventNames(newcomers: readonly Claim[], taken: Set<string>): void {
   }
 }
 
-function report({ source, folderName, wanted, name }: Claim, original: Claim | undefined): Naming {
-  if (name === foldName(folderName)) return { source, name };
+function report({ source, folderName, wanted, name }: Claim, known: boolean, original: Claim | undefined): Naming {
+  const asExpected = known || name === foldName(folderName) || (name === wanted && isName(foldName(folderName)));
+  if (asExpected) return { source, name };
   if (name) {
     const reason = name === wanted ? "is not a valid name" : "was the name of a different skill";
     return { source, name, note: `Named ${quote(name)}, since ${quote(folderName)} ${reason}.` };

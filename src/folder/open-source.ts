@@ -1,10 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, parse, resolve, sep } from "node:path";
 import { SKILL_MD } from "../format/files.js";
-import { Refusal, refuse } from "../format/refusal.js";
+import { refuse } from "../format/refusal.js";
 import { type Checkout, Checkouts } from "./checkouts.js";
-import { toName } from "./naming.js";
-import { type FoundSkill, type Scan, scanTree } from "./scan.js";
+import { type Scan, scanTree } from "./scan.js";
 import { describeFailure } from "./system-errors.js";
 import { Tree, type TreeOptions } from "./tree.js";
 
@@ -65,7 +64,7 @@ async function openZip(path: string): Promise<Source> {
   const top = first?.kind === "folder" && others.length === 0 ? first : undefined;
   const { skills, skipped } = await scanTree(tree, top?.name ?? zipName, { from: top?.realPath });
   let root = top ? `${zipName}/${top.name}` : zipName;
-  if (skills[0]?.source === ".") root = top?.name ?? ((await declaredName(skills[0])) || zipName);
+  if (skills[0]?.source === ".") root = top?.name ?? zipName;
   return {
     skills,
     skipped: [...skipped, ...tree.skipped],
@@ -73,18 +72,4 @@ async function openZip(path: string): Promise<Source> {
     place: { path: realpathSync.native(path), isZip: true },
     close: () => tree.close(),
   };
-}
-
-/** A zip with no top folder is often called "Archive" or "pdf (1)", so the skill's own word for itself is better. */
-async function declaredName(skill: FoundSkill): Promise<string | undefined> {
-  const { parseSkillMd } = await import("../format/skill-md.js");
-  try {
-    const { files, blobs } = await skill.read();
-    const bytes = blobs.get(files.find(({ path }) => path === SKILL_MD)?.digest ?? "");
-    const name = bytes && parseSkillMd(bytes, skill.folderName).frontmatter.name;
-    return typeof name === "string" ? toName(name) : undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
 }

@@ -1,14 +1,16 @@
 import { digestOf, type FileEntry } from "../format/files.js";
 import { Refusal } from "../format/refusal.js";
+import type { SkillFolder } from "./read-skill-folder.js";
 import type { FoundSkill } from "./scan.js";
 
-export type Surveyed = FoundSkill & { fingerprint: string; files?: readonly FileEntry[]; notes: string[] };
+/** There is no `folder` if it could not be read, and `notes` then say why. */
+export type Surveyed = FoundSkill & { fingerprint: string; folder?: Omit<SkillFolder, "blobs">; notes: string[] };
 
 /** Reads a skill and lets go of its bytes, since naming needs to know them all first. */
 export async function survey(found: FoundSkill): Promise<Surveyed> {
   try {
-    const { files, notes } = await found.read();
-    return { ...found, fingerprint: fingerprintOf(files), files, notes };
+    const { blobs, ...folder } = await found.read();
+    return { ...found, fingerprint: fingerprintOf(folder.files), folder, notes: folder.notes };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { ...found, fingerprint: found.source, notes: [error.message] };

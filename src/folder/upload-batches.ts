@@ -15,11 +15,20 @@ export interface Outgoing {
   name: string;
   /** Equal for identical copies. */
   fingerprint(): Promise<string>;
-  pack(): Promise<Packed>;
+  /** `held` are paths that the skill has already, which are sent even if git ignores them. */
+  pack(held?: ReadonlySet<string>): Promise<Packed>;
 }
 
-export interface Packed {
+/** A folder as the mutation takes it. */
+interface FolderInput {
   files: { path: string; executable: boolean; encoding: "BASE64"; content: string }[];
+  unread?: string[];
+  filtered?: boolean;
+  withholds?: boolean;
+  uncommitted?: boolean;
+}
+
+export interface Packed extends FolderInput {
   size: number;
   /** What was left out. */
   notes: string[];
@@ -30,21 +39,27 @@ export interface Result<Outcome> {
   outcome: Outcome | "SKIPPED";
   skillId: string | null;
   message: string | null;
+  warnings: { code: string; message: string; path: string | null; line: number | null }[];
   failed: boolean;
 }
 
-type Batch = (Outgoing & Packed)[];
+type Batch = { skill: Outgoing; packed: Packed }[];
 type Namesake = { source: string; fingerprint: string };
-type Answer<Outcome> = Omit<Result<Outcome>, "failed"> & { duplicate: boolean; retryAfterSeconds: number | null };
+type Answer<Outcome> = Omit<Result<Outcome>, "failed"> & {
+  duplicate: boolean;
+  unlabeled: boolean;
+  needs: string[];
+  retryAfterSeconds: number | null;
+};
 
 /** One call of the importSkills mutation. */
 type Call<Outcome> = (input: {
-  skills: { source: string; files: Packed["files"] }[];
+  skills: (FolderInput & { source: string })[];
   namesakes: Namesake[];
 }) => Promise<Answer<Outcome>[]>;
 
 export function skipped(source: string, message: string, failed: boolean): Result<never> {
-  return { source, outcome: "SKIPPED", skillId: null, message, failed };
+  return { source, outcome: "SKIPPED", skillId: null, message, warnings: [], failed };
 }
 
 /**
@@ -58,18 +73,28 @@ export async function* uploadBatches<Outcome>(
   const namesakesOf = await findNamesakes(skills);
 
   async function* send(batch: Batch): AsyncGenerator<Result<Outcome>[]> {
-    const namesakes = [...new Set(batch.map(({ name }) => name))].flatMap((name) => namesakesOf.get(name) ?? []);
-    const answers = await call({ namesakes, skills: batch.map(({ source, files }) => ({ source, files })) });
-    yield answers.flatMap(({ duplicate, retryAfterSeconds, ...result }, index) => {
-      const message = [result.message, ...(batch[index]?.notes ?? [])].filter(Boolean).join(" ") || null;
-      const failed = result.outcome === "CONFLICT" || (result.outcome === "SKIPPED" && !duplicate);
-      return retryAfterSeconds ? [] : { ...result, message, failed };
-    });
-    const wait = Math.max(...answers.map(({ retryAfterSeconds }) => retryAfterSeconds ?? 0));
-    if (wait === 0) return;
-    await delay(1000 * wait);
+    const namesakes = [...new Set(batch.map(({ skill }) => skill.name))].flatMap((name) => namesakesOf.get(name) ?? []);
+    const inputs = batch.map(({ skill, packed: { size, notes, ...input } }) => ({ source: skill.source, ...input }));
+    const answers = await call({ namesakes, skills: inputs });
+    const results: Result<Outcome>[] = [];
+    const again: Batch = [];
+    for (const [index, { skill, packed }] of batch.entries()) {
+      const { duplicate, unlabeled, needs, retryAfterSeconds, ...result } = answers[index] as Answer<Outcome>;
+      if (retryAfterSeconds) again.push({ skill, packed });
+      else if (needs.length > 0) {
+        const fuller = await pack(skill, results, new Set(needs));
+        if (fuller) again.push({ skill, packed: { ...fuller, withholds: false } });
+      } else {
+        const message = [result.message, ...packed.notes].filter(Boolean).join(" ") || null;
+        const failed = unlabeled || result.outcome === "CONFLICT" || (result.outcome === "SKIPPED" && !duplicate);
+        results.push({ ...result, message, failed });
+      }
+    }
+    yield results;
+    if (again.length === 0) return;
+    await delay(1000 * Math.max(...answers.map(({ retryAfterSeconds }) => retryAfterSeconds ?? 0)));
     yield [];
-    yield* send(batch.filter((_, index) => answers[index]?.retryAfterSeconds));
+    yield* send(again);
   }
 
   const refused: Result<never>[] = [];
@@ -88,26 +113,34 @@ export async function* uploadBatches<Outcome>(
 async function* inBatches(skills: readonly Outgoing[], refused: Result<never>[]): AsyncGenerator<Batch> {
   let [batch, bytes, files]: [Batch, number, number] = [[], 0, 0];
   for (const skill of skills) {
-    const packed = await pack(skill).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      refused.push(skipped(skill.source, error.message, true));
-    });
+    const packed = await pack(skill, refused);
     if (!packed) continue;
     const fits = bytes + packed.size <= BATCH.bytes && files + packed.files.length <= BATCH.files;
     if (batch.length >= (fits ? BATCH.skills : 1)) {
       yield batch;
       [batch, bytes, files] = [[], 0, 0];
     }
-    batch.push({ ...skill, ...packed });
+    batch.push({ skill, packed });
     bytes += packed.size;
     files += packed.files.length;
   }
   if (batch.length > 0) yield batch;
 }
 
-async function pack(skill: Outgoing): Promise<Packed> {
-  if (isSendable(skill)) return skill.pack();
-  return refuse("INVALID_PATH", `Its path has a NUL, or is over the limit of ${uploadLimits.sourceLength} characters.`);
+/** A folder that cannot be sent is added to `results`, and gives undefined. */
+async function pack<Outcome>(
+  skill: Outgoing,
+  results: Result<Outcome>[],
+  held?: ReadonlySet<string>,
+): Promise<Packed | undefined> {
+  try {
+    if (isSendable(skill)) return await skill.pack(held);
+    refuse("INVALID_PATH", `Its path has a NUL, or is over the limit of ${uploadLimits.sourceLength} characters.`);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    results.push(skipped(skill.source, error.message, true));
+    return undefined;
+  }
 }
 
 function isSendable({ source }: Outgoing): boolean {

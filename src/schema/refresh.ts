@@ -1,7 +1,9 @@
 import type { ImportResult } from "../skills/scanning/import-result.js";
 import { refreshSkills } from "../skills/scanning/refresh.js";
+import { inspect } from "../skills/versions.js";
 import { builder, enumOf } from "./builder.js";
 import { SkillType } from "./refs.js";
+import { WarningType } from "./skill-version.js";
 import { attempt, type Payload, userErrorsField } from "./user-error.js";
 
 const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What a scan did with a skill.", {
@@ -16,7 +18,9 @@ const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What
 export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").implement({
   description: "One folder's part in a scan.",
   fields: (t) => ({
-    source: t.exposeString("source", { description: "Relative to the directory scanned." }),
+    source: t.exposeString("source", {
+      description: "Relative to the directory scanned; for a pruned skill, to its origin.",
+    }),
     outcome: t.expose("outcome", { description: "What the scan did.", type: ImportOutcomeType }),
     skill: t.field({
       description: "Null for a folder that was skipped, or that a dry run would create.",
@@ -32,6 +36,23 @@ export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").
     retryAfterSeconds: t.exposeInt("retryAfterSeconds", {
       description: "Set if it was skipped because the token is over its save rate: when to send it again.",
       nullable: true,
+    }),
+    needs: t.stringList({
+      description:
+        "If it was skipped because of withholds: the skill's paths that it lacks. Send it again without withholds, and with any of these that you have.",
+      resolve: ({ needs }) => needs ?? [],
+    }),
+    unlabeled: t.boolean({
+      description: "The label that was asked for could not be put on this copy. The message says why.",
+      resolve: ({ unlabeled }) => unlabeled ?? false,
+    }),
+    warnings: t.field({
+      description: "Those of the version that was saved or would be; for UNCHANGED, those of the latest.",
+      type: [WarningType],
+      resolve: async ({ warnings, outcome, skillId }, _, { project }) => {
+        const unchanged = outcome === "UNCHANGED" && skillId ? project.view.skills.get(skillId) : undefined;
+        return warnings ?? (unchanged ? (await inspect(unchanged.latest, project.contents.read)).warnings : []);
+      },
     }),
     message: t.exposeString("message", {
       description: "Why, for CONFLICT and SKIPPED; otherwise anything left out or renamed.",

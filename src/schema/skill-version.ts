@@ -3,7 +3,7 @@ import type { ReadBytes, Warning } from "../format/files.js";
 import { findFile } from "../format/paths.js";
 import { diffFiles } from "../skills/diffs.js";
 import { findVersion, inspect, readSkillMd, skillMdOf, skillOf, upstreamOf } from "../skills/versions.js";
-import { type JsonObject, type Version, versionId } from "../store/records.js";
+import { type ImportOrigin, type JsonObject, type Version, versionId } from "../store/records.js";
 import { ServiceError } from "../store/service-error.js";
 import { builder } from "./builder.js";
 import type { Context } from "./context.js";
@@ -18,6 +18,17 @@ export const WarningType = builder.objectRef<Warning>("Warning").implement({
     message: t.exposeString("message", { description: "What is off, and how to put it right." }),
     path: t.exposeString("path", { description: "The file concerned.", nullable: true }),
     line: t.exposeInt("line", { description: "The line concerned, from 1.", nullable: true }),
+  }),
+});
+
+const ImportOriginType = builder.objectRef<ImportOrigin>("ImportOrigin").implement({
+  description: "Where an imported version came from.",
+  fields: (t) => ({
+    origin: t.exposeString("origin", { description: "The repository or folder." }),
+    revision: t.exposeString("revision", {
+      description: "The commit. Null if there was none, or if the files held changes that were not committed.",
+      nullable: true,
+    }),
   }),
 });
 
@@ -91,6 +102,11 @@ SkillVersionType.implement({
       type: SkillVersionType,
       nullable: true,
       resolve: (version, _, { caller }) => upstreamOf(caller, version),
+    }),
+    importedFrom: t.expose("importedFrom", {
+      description: "Null unless importSkills made it, and was told from where.",
+      type: ImportOriginType,
+      nullable: true,
     }),
     redacted: t.exposeBoolean("redacted", {
       description: "Erased: it has no files, and its text, config and summary are empty.",

@@ -40,7 +40,8 @@ class Overlay<T> implements Table<T> {
   }
 }
 
-type NewVersion = Pick<Version, "skillId" | "description" | "files" | "config" | "changeSummary" | "upstream">;
+type NewVersion = Pick<Version, "skillId" | "description" | "files" | "config" | "changeSummary" | "upstream"> &
+  Partial<Pick<Version, "importedFrom">>;
 
 /** One transaction in the making. Each command in it sees the project as the commands before it left it. */
 export class Draft implements State {
@@ -82,6 +83,7 @@ export class Draft implements State {
   saveVersion(author: Actor, content: NewVersion): Version {
     const previous = this.skills.get(content.skillId)?.latest;
     const version: Version = {
+      importedFrom: null,
       ...content,
       number: (previous?.number ?? 0) + 1,
       position: this.head.position + 1,

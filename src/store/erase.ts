@@ -40,7 +40,10 @@ async function hideScannedPaths(client: Client, project: string, skillId: string
   const versions = await client.version.findMany({ where, select: { files: true } });
   const surviving = new Set(versions.flatMap(({ files }) => parseFiles(files).map(({ path }) => path)));
   const files = parseFiles(record.files).map((file) => (surviving.has(file.path) ? file : hidePath(file)));
-  await client.scanRecord.updateMany({ where, data: { files: JSON.stringify(files) } });
+  await client.scanRecord.updateMany({
+    where,
+    data: { files: JSON.stringify(files), checkout: null, checkoutFiles: null },
+  });
 }
 
 /** A redacted row keeps only those entries that a surviving version inherits from it. */
@@ -70,7 +73,9 @@ async function deleteUnheldBlobs(client: Client, project: string): Promise<void>
   };
   const erased = await client.version.groupBy({ by: "skillId", where: { project, redacted: true } });
   const redacted = new Set(erased.map(({ skillId }) => skillId));
-  hold((await client.scanRecord.findMany({ where: { project } })).filter(({ skillId }) => !redacted.has(skillId)));
+  for (const { skillId, files, checkoutFiles } of await client.scanRecord.findMany({ where: { project } })) {
+    if (!redacted.has(skillId)) hold([{ files }, { files: checkoutFiles ?? "[]" }]);
+  }
   const versions = pages((after?: { position: bigint }) =>
     client.version.findMany({
       where: { project, position: { gt: after?.position ?? 0 } },

@@ -4,6 +4,7 @@ import type { Client } from "./database.js";
 import type { Draft } from "./draft.js";
 import { insert } from "./insert.js";
 import { toEntryRow } from "./rows.js";
+import { toScanRecordRow } from "./scan-record-rows.js";
 import { toVersionRow } from "./version-rows.js";
 
 /** Writes a draft. Prisma's cost is per call, so each table takes one, however many commands the draft holds. */
@@ -12,12 +13,7 @@ export async function persist(client: Client, project: string, draft: Draft): Pr
   await writeSkills(client, project, draft);
   await writeAgents(client, project, draft);
   await writeTokens(client, project, draft);
-  const scanned = [...draft.scanRecords.values()].map((record) => ({
-    project,
-    ...record,
-    files: JSON.stringify(record.files),
-    outgrown: JSON.stringify(record.outgrown),
-  }));
+  const scanned = [...draft.scanRecords.values()].map((record) => toScanRecordRow(project, record));
   await insert(client, "ScanRecord", scanned, { replaceBy: ["project", "skillId"] });
   await insert(
     client,

@@ -15,6 +15,11 @@ export interface VersionRef {
   readonly number: number;
 }
 
+export interface ImportOrigin {
+  readonly origin: string;
+  readonly revision: string | null;
+}
+
 export interface Version extends VersionRef {
   readonly position: number;
   readonly description: string;
@@ -25,6 +30,7 @@ export interface Version extends VersionRef {
   readonly config: string;
   readonly changeSummary: string | null;
   readonly upstream: VersionRef | null;
+  readonly importedFrom: ImportOrigin | null;
   readonly redacted: boolean;
   readonly author: Actor;
   readonly createdAt: Date;
@@ -97,13 +103,28 @@ export interface ProjectSettings {
 
 export interface ScanRecord {
   readonly skillId: string;
+  /** Null for the skills directory, and for an upload that no origin has claimed yet. */
+  readonly origin: string | null;
+  /** The skill's folder within the origin. */
   readonly source: string;
   readonly files: readonly FileEntry[];
+  /** What one working copy last sent that was not committed. It is the base of that copy's next import alone. */
+  readonly uncommitted: { readonly checkout: string; readonly files: readonly FileEntry[] } | null;
   readonly archivedAt: number | null;
   /** From an upload, so no business of the skills directory's. */
   readonly uploaded: boolean;
   /** Fingerprints of earlier uploads that lack a save which a later upload had. */
   readonly outgrown: readonly string[];
+}
+
+/** The newest commit from which a folder of an origin was imported. */
+export interface LastCommit {
+  readonly origin: string;
+  readonly path: string;
+  readonly revision: string | null;
+  readonly committedAt: Date | null;
+  /** Revisions that are known to come before it, newest first. */
+  readonly earlier: readonly string[];
 }
 
 export interface Receipt {

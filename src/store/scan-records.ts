@@ -1,34 +1,24 @@
 import { digestOf, type FileEntry } from "../format/files.js";
 import type { Project } from "./project.js";
 import type { ScanRecord } from "./records.js";
-import { parseFiles } from "./version-rows.js";
+import { toScanRecord } from "./scan-record-rows.js";
 
 /** By skill id: the records of these skills, or all those of the skills directory. */
 export async function readScanRecords(
   { database, name }: Project,
   skillIds?: string[],
 ): Promise<Map<string, ScanRecord>> {
+  if (skillIds?.length === 0) return new Map();
   const where = { project: name, ...(skillIds ? { skillId: { in: skillIds } } : { uploaded: false }) };
   const rows = await database.read((client) => client.scanRecord.findMany({ where }));
-  return new Map(
-    rows.map(({ skillId, source, files, archivedAt, uploaded, outgrown }) => [
-      skillId,
-      {
-        skillId,
-        source,
-        files: parseFiles(files),
-        archivedAt: archivedAt === null ? null : Number(archivedAt),
-        uploaded,
-        outgrown: JSON.parse(outgrown),
-      },
-    ]),
-  );
+  return new Map(rows.map((row) => [row.skillId, toScanRecord(row)]));
 }
 
-export function readUploadSources({ database, name }: Project): Promise<Pick<ScanRecord, "skillId" | "source">[]> {
-  return database.read((client) =>
-    client.scanRecord.findMany({ where: { project: name, uploaded: true }, select: { skillId: true, source: true } }),
-  );
+export type UploadSource = Pick<ScanRecord, "skillId" | "origin" | "source">;
+
+export function readUploadSources({ database, name }: Project): Promise<UploadSource[]> {
+  const select = { skillId: true, origin: true, source: true };
+  return database.read((client) => client.scanRecord.findMany({ where: { project: name, uploaded: true }, select }));
 }
 
 /** No real path starts with a slash. */

@@ -33,6 +33,8 @@ export function toVersionRow(project: string, version: Version): Prisma.VersionC
     filesBase: listing?.base ?? null,
     upstreamSkillId: version.upstream?.skillId ?? null,
     upstreamNumber: version.upstream?.number ?? null,
+    importOrigin: version.importedFrom?.origin ?? null,
+    importRevision: version.importedFrom?.revision ?? null,
     authorUser: version.author.user,
     authorVia: version.author.via,
   };
@@ -106,6 +108,7 @@ function toVersion(row: VersionRow, base: VersionRow | undefined): Version {
       row.upstreamSkillId === null || row.upstreamNumber === null
         ? null
         : { skillId: row.upstreamSkillId, number: row.upstreamNumber },
+    importedFrom: row.importOrigin === null ? null : { origin: row.importOrigin, revision: row.importRevision },
     author: { user: row.authorUser, via: row.authorVia },
   };
 }

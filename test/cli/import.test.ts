@@ -1,14 +1,15 @@
 import { join } from "node:path";
 import { envOf, runCli } from "../kit/cli.js";
-import { RECIPE, skillMd, upTo } from "../kit/samples.js";
+import { RECIPE, skillMd, upTo, writeFiles } from "../kit/samples.js";
 import { startServer, useServer } from "../kit/server.js";
 import { checkout, transfer } from "./transfer-kit.js";
 
 const server = useServer();
 const TEA = skillMd("tea", RECIPE);
+const KITCHEN = ["--origin", "kitchen"];
 const tea = (content = TEA) => checkout({ "tea/SKILL.md": content });
 const outcomeOfTea = async (caller, content?: string) =>
-  (await transfer(caller, "import", tea(content))).outcomes["project/tea"];
+  (await transfer(caller, "import", tea(content), ...KITCHEN)).outcomes["project/tea"];
 
 test("importing again keeps a save, merges beside it, and leaves a conflict alone", async () => {
   const editor = await (await server.newProject()).invite("ci");
@@ -17,21 +18,12 @@ test("importing again keeps a save, merges beside it, and leaves a conflict alon
   await editor.edit("project/tea", "Boil", "Heat");
   expect(await outcomeOfTea(editor)).toBe("UNCHANGED");
   expect(await outcomeOfTea(editor, TEA.replace("Pour", "Tip"))).toBe("UPDATED");
-  const clash = await transfer(editor, "import", tea(TEA.replace("Boil", "Warm")));
+  const clash = await transfer(editor, "import", tea(TEA.replace("Boil", "Warm")), ...KITCHEN);
   expect(clash).toMatchObject({ code: 1, outcomes: { "project/tea": "CONFLICT" } });
   expect(await editor.latest("tea")).toEqual({
     number: 3,
     content: TEA.replace("Boil", "Heat").replace("Pour", "Tip"),
   });
-});
-
-test("an old checkout does not undo a save that a newer copy had", async () => {
-  const admin = await server.newProject();
-  const saved = TEA.replace("Boil", "Heat");
-  await outcomeOfTea(admin);
-  await admin.edit("project/tea", "Boil", "Heat");
-  expect([await outcomeOfTea(admin, saved), await outcomeOfTea(admin)]).toEqual(["UNCHANGED", "UNCHANGED"]);
-  expect(await admin.latest("tea")).toEqual({ number: 2, content: saved });
 });
 
 test("a skill that no import made conflicts until an identical copy is imported", async () => {
@@ -40,7 +32,7 @@ test("a skill that no import made conflicts until an identical copy is imported"
   const mine = TEA.replace("Pour", "Tip");
   expect(await transfer(admin, "import", tea(mine))).toMatchObject({
     code: 1,
-    messages: expect.stringContaining("import that copy unchanged"),
+    messages: expect.stringContaining("no import made it"),
   });
   expect([await outcomeOfTea(admin), await outcomeOfTea(admin, mine)]).toEqual(["UNCHANGED", "UPDATED"]);
 });
@@ -49,14 +41,16 @@ test("namesakes keep their names wherever an import starts, and across batches",
   const admin = await server.newProject();
   const filler = Object.fromEntries(upTo(130).map((n) => [`b/s${n}/SKILL.md`, skillMd(`s${n}`)]));
   const files = { "a/tea/SKILL.md": "Green.", "c/tea/SKILL.md": "Black.", "d/tea/SKILL.md": "Green.", ...filler };
-  expect((await transfer(admin, "import", join(checkout(files), "c/tea"))).outcomes).toEqual({
+  const folder = checkout(files);
+  expect((await transfer(admin, "import", join(folder, "c/tea"))).outcomes).toEqual({
     "project/tea": "CREATED",
   });
-  expect(await transfer(admin, "import", checkout(files))).toMatchObject({
+  expect(await transfer(admin, "import", folder)).toMatchObject({
     code: 0,
     outcomes: { "project/tea": "UNCHANGED", "project/a-tea": "CREATED", "d/tea": "SKIPPED" },
   });
-  const alone = join(checkout({ "a/tea/SKILL.md": "White." }), "a/tea");
+  writeFiles(folder, { "a/tea/SKILL.md": "White." });
+  const alone = join(folder, "a/tea");
   expect((await transfer(admin, "import", alone)).outcomes).toEqual({ "project/a-tea": "UPDATED" });
   expect(await admin.skill("tea", "archived latest { content }")).toEqual({
     archived: false,
@@ -66,11 +60,12 @@ test("namesakes keep their names wherever an import starts, and across batches",
 
 test("a skill first imported with no path around it is known in its tree by its files", async () => {
   const admin = await server.newProject();
-  await transfer(admin, "import", tea("Black."));
+  await transfer(admin, "import", tea("Black."), ...KITCHEN);
   const { outcomes } = await transfer(
     admin,
     "import",
     checkout({ "a/tea/SKILL.md": "Green.", "b/tea/SKILL.md": "Black." }),
+    ...KITCHEN,
   );
   expect(outcomes).toEqual({ "project/a-tea": "CREATED", "project/tea": "UNCHANGED" });
 });

@@ -87,6 +87,20 @@ test("an import goes on from what was last imported", async () => {
   expect((await ada.latest("project/jam")).content).toMatch(/Pick ripe plums.*Boil for 12 minutes.*Date the jars/s);
 });
 
+test("an import's base passes to the first origin that matches it", async () => {
+  const { ada } = await openCopy();
+  const upload = async (origin, step) => {
+    const content = recorded.uploads.last.replace("Label the jars", step);
+    const skills = [{ source: "jam", files: [{ path: "SKILL.md", content }] }];
+    const input = { origin, root: "build/preserves", path: "preserves", skills };
+    return (await ada.succeed("importSkills", input, "results { outcome }")).results[0].outcome;
+  };
+  expect(await upload("pantry", "Label the jars")).toBe("UNCHANGED");
+  expect(await upload("cellar", "Seal the jars")).toBe("CONFLICT");
+  expect(await upload("pantry", "Date the jars")).toBe("UPDATED");
+  expect((await ada.latest("project/jam")).content).toMatch(/Pick ripe plums.*Boil for 12 minutes.*Date the jars/s);
+});
+
 test("a scan goes on from what was last scanned", async () => {
   const folder = temporaryFolder();
   const { soup, salad } = recorded.scanned;

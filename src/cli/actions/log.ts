@@ -17,13 +17,15 @@ export async function log(name: string, options: ApiOptions & { limit?: number }
     labels: labels.filter((label) => label.version.number === version.number).map((label) => label.name),
   }));
   if (options.json) return printJson(versions);
+  const hasCommits = versions.some(({ importedFrom }) => importedFrom?.revision);
   printTable(
-    ["VERSION", "LABELS", "SAVED", "BY", "SUMMARY"],
-    versions.map(({ number, labels, createdAt, author, redacted, changeSummary }) => [
+    ["VERSION", "LABELS", "SAVED", "BY", ...(hasCommits ? ["COMMIT"] : []), "SUMMARY"],
+    versions.map(({ number, labels, createdAt, author, importedFrom, redacted, changeSummary }) => [
       number,
       labels.join(","),
       describeTime(createdAt),
       describeActor(author),
+      ...(hasCommits ? [importedFrom?.revision?.slice(0, 12) ?? ""] : []),
       redacted ? "(redacted)" : (changeSummary ?? ""),
     ]),
   );

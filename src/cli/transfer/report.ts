@@ -5,6 +5,7 @@ export interface Outcome {
   outcome: string;
   skillId: string | null;
   message: string | null;
+  warnings?: readonly { message: string; path: string | null; line: number | null }[];
   /** Makes the exit code non-zero. */
   failed: boolean;
 }
@@ -21,10 +22,15 @@ export function report<T extends Outcome>(
     return;
   }
   for (const result of results) {
-    const { outcome, message, failed } = result;
-    if (outcome === "UNCHANGED" && !message) continue;
-    const word = colour(failed ? "red" : outcome === "SKIPPED" ? "yellow" : "green", outcome.toLowerCase().padEnd(9));
-    print(`${word} ${plain(subjectOf(result) + (message ? `: ${message}` : ""))}`);
+    const { outcome, message, failed, warnings = [] } = result;
+    if (outcome !== "UNCHANGED" || message) {
+      const word = colour(failed ? "red" : outcome === "SKIPPED" ? "yellow" : "green", outcome.toLowerCase().padEnd(9));
+      print(`${word} ${plain(subjectOf(result) + (message ? `: ${message}` : ""))}`);
+    }
+    for (const { path, line, message } of warnings) {
+      const place = [subjectOf(result), path && (line ? `${path}:${line}` : path)].filter(Boolean).join(" ");
+      print(`${colour("yellow", "warning".padEnd(9))} ${plain(`${place}: ${message}`)}`);
+    }
   }
   const counts = Object.entries(countBy(results, ({ outcome }) => outcome.toLowerCase()));
   const totals = counts.map(([outcome, count]) => `${count} ${outcome}`).join(", ");

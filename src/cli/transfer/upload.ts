@@ -1,6 +1,6 @@
 import { sumBy } from "es-toolkit/math";
 import type { Client } from "../../client/create-client.js";
-import type { ImportOutcome } from "../../client/operations.generated.js";
+import type { ImportOutcome, ImportSkillsInput } from "../../client/operations.generated.js";
 import { accepted } from "../../client/skillwire-error.js";
 import { toName } from "../../folder/naming.js";
 import type { Source } from "../../folder/open-source.js";
@@ -10,16 +10,21 @@ import { type Packed, type Result, uploadBatches } from "../../folder/upload-bat
 import type { Progress } from "../progress.js";
 
 /** The results come back in the order of the scan. */
-export async function uploadSkills(client: Client, { root, skills }: Source, dryRun: boolean, bar: Progress) {
+export async function uploadSkills(
+  client: Client,
+  { skills }: Source,
+  settings: Omit<ImportSkillsInput, "skills">,
+  bar: Progress,
+) {
   const outgoing = skills.map((skill) => ({
     source: skill.source,
     name: toName(skill.folderName),
     fingerprint: async () => (await survey(skill)).fingerprint,
-    pack: () => pack(skill),
+    pack: (held?: ReadonlySet<string>) => pack(skill, held),
   }));
   const batches = uploadBatches(
     outgoing,
-    async (batch) => accepted(await client.importSkills({ ...batch, root, dryRun })).results,
+    async (batch) => accepted(await client.importSkills({ ...settings, ...batch })).results,
   );
   const results = new Map<string, Result<ImportOutcome>>();
   for await (const some of batches) {
@@ -29,10 +34,14 @@ export async function uploadSkills(client: Client, { root, skills }: Source, dry
   return skills.flatMap(({ source }) => results.get(source) ?? []);
 }
 
-async function pack({ read }: FoundSkill): Promise<Packed> {
-  const { files, blobs, notes } = await read();
+async function pack({ read }: FoundSkill, held?: ReadonlySet<string>): Promise<Packed> {
+  const { files, blobs, notes, unread, withheld, uncommitted } = await read(held);
   return {
     notes,
+    unread,
+    uncommitted,
+    filtered: true,
+    withholds: withheld.length > 0,
     size: sumBy(files, ({ size }) => size),
     files: files.map(({ path, digest, executable }) => ({
       path,

@@ -1,8 +1,8 @@
 import PQueue from "p-queue";
 import { SERVICE } from "../../access/caller.js";
-import { assignNames, type Naming } from "../../folder/naming.js";
+import { assignNames } from "../../folder/naming.js";
 import { scanDirectory } from "../../folder/scan.js";
-import { survey } from "../../folder/survey.js";
+import { type Surveyed, survey } from "../../folder/survey.js";
 import { inBackground } from "../../store/chores.js";
 import { coalesce } from "../../store/coalesce.js";
 import type { Project } from "../../store/project.js";
@@ -10,8 +10,10 @@ import { readScanRecords } from "../../store/scan-records.js";
 import { nameOf } from "../skill-ids.js";
 import type { ImportResult } from "./import-result.js";
 import { importSkill, SKILLS_AT_ONCE } from "./import-skill.js";
-import { FROM_DIRECTORY } from "./origin.js";
+import { SKILLS_DIRECTORY } from "./importer.js";
+import { isInAny, TOP } from "./locations.js";
 import { reconcileGone } from "./reconcile-gone.js";
+import { nameAtTop } from "./top-name.js";
 
 export interface SkillsDirectory {
   path: string;
@@ -55,34 +57,38 @@ async function scan(project: Project, { path, exclude }: SkillsDirectory): Promi
   const records = await readScanRecords(project);
   const queue = new PQueue({ concurrency: SKILLS_AT_ONCE });
 
-  const surveyed = await queue.addAll(skills.map((found) => () => survey(found)));
+  const surveyed = await queue.addAll(
+    skills.map((found) => async () => {
+      const skill = await survey(found);
+      return { ...skill, folderName: (found.source === TOP && (await nameAtTop(project, skill))) || found.folderName };
+    }),
+  );
   const namings = assignNames(
     surveyed,
     new Map([...records.values()].map(({ skillId, source }) => [nameOf(skillId), source])),
   );
+  const unknown = namings.flatMap(({ name }) => (name && !records.has(`project/${name}`) ? `project/${name}` : []));
+  const withOthers = new Map([...records, ...(await readScanRecords(project, unknown))]);
   const imported = await queue.addAll(
-    surveyed.map(
-      (skill, index) => () => importSkill(project, FROM_DIRECTORY, records, skill, namings[index] as Naming),
-    ),
+    namings.map(({ source, ...naming }, index) => () => {
+      const placement = { ...naming, location: { origin: null, source }, owns: records.has(`project/${naming.name}`) };
+      return importSkill(project, SKILLS_DIRECTORY, withOthers, surveyed[index] as Surveyed, placement);
+    }),
   );
 
   // An empty or unreadable directory is far more often a missing mount than a wish to archive everything.
-  const readable = surveyed.some(({ files }) => files);
+  const readable = surveyed.some(({ folder }) => folder);
   const named = new Set(namings.map(({ name }) => name));
-  const hidden = [...skipped, ...imported.filter(({ outcome, skillId }) => outcome === "SKIPPED" && !skillId)];
+  const unread = [...skipped, ...imported.filter(({ outcome, skillId }) => outcome === "SKIPPED" && !skillId)];
+  const hidden = new Set(unread.map(({ source }) => source));
   const gone = [...records.values()].filter(
-    ({ skillId, source }) =>
-      readable && !named.has(nameOf(skillId)) && !hidden.some((one) => isWithin(source, one.source)),
+    ({ skillId, source }) => readable && !named.has(nameOf(skillId)) && !isInAny(source, hidden),
   );
-  const archived = await queue.addAll(gone.map((record) => () => reconcileGone(project, record)));
+  const archived = await queue.addAll(gone.map((record) => () => reconcileGone(project, SKILLS_DIRECTORY, record)));
 
   return [
     ...imported,
     ...skipped.map((one): ImportResult => ({ ...one, outcome: "SKIPPED" })),
     ...archived.filter((result) => result !== undefined),
   ];
-}
-
-function isWithin(source: string, folder: string): boolean {
-  return folder === "." || source === folder || source.startsWith(`${folder}/`);
 }

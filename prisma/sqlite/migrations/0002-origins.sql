@@ -1,0 +1,21 @@
+-- AlterTable
+ALTER TABLE "ScanRecord" ADD COLUMN "checkout" TEXT;
+ALTER TABLE "ScanRecord" ADD COLUMN "checkoutFiles" TEXT;
+ALTER TABLE "ScanRecord" ADD COLUMN "origin" TEXT;
+
+-- AlterTable
+ALTER TABLE "Version" ADD COLUMN "importOrigin" TEXT;
+ALTER TABLE "Version" ADD COLUMN "importRevision" TEXT;
+
+-- CreateTable
+CREATE TABLE "LastCommit" (
+    "project" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "origin" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "revision" TEXT,
+    "committedAt" DATETIME,
+    "earlier" TEXT NOT NULL,
+
+    PRIMARY KEY ("project", "key")
+);

@@ -1,0 +1,39 @@
+import { existsSync, realpathSync } from "node:fs";
+import { hostname } from "node:os";
+import { relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Source } from "../../folder/open-source.js";
+import { originName } from "../../folder/origin-name.js";
+import { digestOf } from "../../format/files.js";
+
+/** What the server is told of where a tree comes from. `named` is the user's own word for its origin. */
+export function describeOrigin({ path, checkout }: Source["place"], named: string | undefined) {
+  const top = checkout?.top ?? path;
+  const remote = checkout?.remoteUrl && nameOfRemote(checkout.remoteUrl, top);
+  const head = checkout?.head;
+  return {
+    origin: (named && originName(named)) || remote || nameOfFolder(top),
+    path: relative(top, path).replaceAll(sep, "/"),
+    revision: head?.revision ?? null,
+    committedAt: head?.committedAt.toISOString() ?? null,
+    ancestors: head?.ancestors ?? [],
+  };
+}
+
+export function checkoutId({ checkout }: Source["place"]): string | null {
+  return checkout ? digestOf(nameOfFolder(checkout.top)) : null;
+}
+
+/** A clone of a folder has that folder's origin. */
+function nameOfRemote(url: string, top: string): string {
+  if (url.startsWith("file:///")) return nameOfFolder(fileURLToPath(url));
+  // As git reads it: a colon before any slash makes an address, unless it follows a drive letter.
+  if (!/^[^/\\]{2,}:/.test(url)) return nameOfFolder(resolve(top, url));
+  return originName(url.includes("://") || /^[^/]*@/.test(url) ? url : `git@${url}`);
+}
+
+/** Another machine may keep other skills at the same path. */
+function nameOfFolder(folder: string): string {
+  const real = existsSync(folder) ? realpathSync.native(folder) : folder;
+  return `${hostname()}:/${real.replaceAll(sep, "/").replace(/^\/+|\/\.git$/g, "")}`;
+}

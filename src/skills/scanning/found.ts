@@ -1,0 +1,26 @@
+import type { FileEntry, FileSet } from "../../format/files.js";
+import type { ScanRecord } from "../../store/records.js";
+import type { Importer } from "./importer.js";
+
+/** A skill's folder as an import found it. */
+export interface Found extends FileSet {
+  importer: Importer;
+  skillId: string;
+  /** As the caller gave it. */
+  source: string;
+  /** What the skill's record knows this folder by. */
+  location: Pick<ScanRecord, "origin" | "source">;
+  /** It holds changes that its commit does not. */
+  uncommitted: boolean;
+  /** The skill's record, if it has one, and whether that is this folder's own. */
+  record: ScanRecord | undefined;
+  owns: boolean;
+}
+
+/**
+ * What this folder held when it was last imported. Changes that were not committed count as the base for their own
+ * working copy alone. For every other they are like a save, so the next CI job does not undo them.
+ */
+export function baseOf({ files, uncommitted }: ScanRecord, { checkout }: Importer): readonly FileEntry[] {
+  return uncommitted?.checkout === checkout ? uncommitted.files : files;
+}

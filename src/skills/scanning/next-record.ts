@@ -1,0 +1,22 @@
+import { fingerprintOf } from "../../folder/survey.js";
+import { type FileEntry, sameFiles } from "../../format/files.js";
+import type { ScanRecord } from "../../store/records.js";
+import type { Found } from "./found.js";
+
+const OUTGROWN_KEPT = 100;
+
+/** What to remember of a folder whose import took the skill's files from `before` to `after`. */
+export function nextRecord(found: Found, before: readonly FileEntry[], after: readonly FileEntry[]): ScanRecord {
+  const { skillId, files, location, importer } = found;
+  const record = found.owns ? found.record : undefined;
+  const { checkout, origin } = importer;
+  const fresh = { skillId, ...location, files, uncommitted: null, archivedAt: null, uploaded: origin !== null };
+  if (found.uncommitted && checkout !== null) {
+    return { ...fresh, files: record?.files ?? [], uncommitted: { checkout, files }, outgrown: [] };
+  }
+  if (!importer.anonymous || !record) return { ...fresh, outgrown: [] };
+  // Nothing says which of many copies is newer. But once one has the store's saves, the one before would undo them.
+  const overtakes = !sameFiles(before, record.files) && sameFiles(after, files);
+  const outgrown = [...record.outgrown, ...(overtakes ? [fingerprintOf(record.files)] : [])];
+  return { ...fresh, outgrown: outgrown.slice(-OUTGROWN_KEPT) };
+}

@@ -1,0 +1,33 @@
+import { sameFiles } from "../../format/files.js";
+import { quote, refuse } from "../../format/refusal.js";
+import type { Project } from "../../store/project.js";
+import type { ScanRecord, Skill } from "../../store/records.js";
+import type { Found } from "./found.js";
+import { inLineEndingsOf } from "./line-endings.js";
+
+// A skill belongs to one folder of one origin. Any other that has its name may only agree with it, or take it over.
+
+/** Whether the folder holds what the skill does, or what its owner does. */
+export async function isIdenticalCopy({ contents }: Project, skill: Skill, found: Found): Promise<boolean> {
+  if (skill.archived) return false;
+  for (const files of [skill.latest.files, found.record?.files ?? []]) {
+    if (sameFiles(files, (await inLineEndingsOf(files, found, (file) => contents.find(file))).files)) return true;
+  }
+  return false;
+}
+
+export function refuseOthersSkill({ id, archived }: Skill, { record, importer }: Found): never {
+  const owner = record ? `belongs to ${describeOwner(record, importer.origin)}` : "no import made it";
+  const waysOut =
+    importer.origin === null
+      ? "Rename the folder to import this one too."
+      : "To keep both, import with --prefix. To replace it, import with --take-over.";
+  const state = archived ? "in the archive" : "with other files";
+  return refuse("ALREADY_EXISTS", `${id} already exists ${state}, and ${owner}. ${waysOut}`);
+}
+
+function describeOwner({ uploaded, origin, source }: ScanRecord, importing: string | null): string {
+  if (!uploaded) return "the server's skills directory";
+  if (origin === null || origin === importing) return `the folder ${quote(source)}`;
+  return origin ? `another origin, ${JSON.stringify(origin)}` : "an import that named no origin";
+}

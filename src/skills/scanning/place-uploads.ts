@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { assignNames, type Candidate, type Naming, toName } from "../../folder/naming.js";
+import { fingerprintOf } from "../../folder/survey.js";
+import type { Project } from "../../store/project.js";
+import { readScanRecords, readUploadSources, type UploadSource } from "../../store/scan-records.js";
+import { nameOf } from "../skill-ids.js";
+import type { Placement } from "./import-skill.js";
+import { fullLocation, isWithin, joinPath, sourceAtTop, TOP } from "./locations.js";
+import type { Uploader } from "./upload-origin.js";
+
+export interface UploadedTree {
+  /** The end of the tree's path on the sender's disk. */
+  root: string;
+  prefix: string;
+  /** Outermost first. */
+  folders: readonly { source: string; fingerprint: string }[];
+  /** The name of the skill that is the whole origin, if one is. */
+  topName: string;
+}
+
+/** Decides which skill each uploaded folder is, in the order given. */
+export async function placeUploads(project: Project, uploader: Uploader, tree: UploadedTree): Promise<Placement[]> {
+  const { origin, path } = uploader;
+  const candidates = tree.folders.map(({ source, fingerprint }) => {
+    const inOrigin = joinPath(path, source);
+    const named = candidateAt(inOrigin === TOP ? sourceAtTop(tree.topName) : inOrigin, fingerprint);
+    return { ...named, parentName: named.parentName ?? joinPath(tree.root, source).split("/").at(-2) };
+  });
+  const known = await readUploadSources(project);
+  const own = new Map(known.filter((record) => record.origin === origin && isWithin(record.source, path)).map(byName));
+
+  const placed = new Set([...own.values()].map(({ source }) => source));
+  const unplaced = [...candidates.keys()].filter((index) => !placed.has(candidates[index]?.source as string));
+  const inherited = unplaced.length > 0 ? await findInherited(project, origin, known, tree, candidates) : [];
+  const remembered = new Map([...own].map(([name, { source }]) => [name, source]));
+  for (const index of unplaced) {
+    const record = inherited[index];
+    if (!record || remembered.has(nameOf(record.skillId))) continue;
+    own.set(...byName(record));
+    remembered.set(nameOf(record.skillId), candidates[index]?.source as string);
+  }
+
+  const namings = await nameBy(project, candidates, remembered, tree.prefix);
+  return namings.map(({ source, ...naming }) => {
+    const record = own.get(naming.name ?? "");
+    // A skill stays with the outer of two folders that hold it, so that importing that one can still prune it.
+    const staysOutside = record?.origin && record.origin.length < origin.length;
+    const location = staysOutside ? { origin: record.origin, source: record.source } : { origin, source };
+    return { ...naming, location, owns: record !== undefined };
+  });
+}
+
+/**
+ * For each folder, a record that is its own although it does not name this origin: the same folder was imported from
+ * further out or further in, or the record has no origin, and goes to the first folder whose path ends alike.
+ */
+async function findInherited(
+  project: Project,
+  origin: string,
+  known: readonly UploadSource[],
+  { root, folders }: UploadedTree,
+  candidates: readonly Candidate[],
+): Promise<(UploadSource | undefined)[]> {
+  const atLocation = new Map(
+    known.flatMap((record) =>
+      record.origin && record.origin !== origin ? [[fullLocation(record.origin, record.source), record] as const] : [],
+    ),
+  );
+  const unclaimed = new Map(known.filter((record) => record.origin === null).map(byName));
+  const byPathEnd = await nameBy(
+    project,
+    folders.map(({ source, fingerprint }) => candidateAt(joinPath(root, source), fingerprint)),
+    new Map([...unclaimed].map(([name, { source }]) => [name, source])),
+  );
+  return candidates.map(({ source, folderName }, index) => {
+    const { name = "", duplicateOf } = byPathEnd[index] as Naming;
+    const atTop = source === sourceAtTop(folderName) ? unclaimed.get(toName(folderName)) : undefined;
+    return atLocation.get(fullLocation(origin, source)) ?? (duplicateOf ? undefined : (unclaimed.get(name) ?? atTop));
+  });
+}
+
+/** Names folders by `remembered`, reading what the ones that may have moved held last. */
+async function nameBy(
+  project: Project,
+  folders: readonly Candidate[],
+  remembered: ReadonlyMap<string, string>,
+  prefix = "",
+): Promise<Naming[]> {
+  const present = new Set(folders.map(({ source }) => source));
+  const wanted = new Set(folders.map(({ folderName }) => toName(folderName)));
+  const moved = [...remembered].filter(
+    ([, source]) => !present.has(source) && wanted.has(toName(posix.basename(source))),
+  );
+  const records = await readScanRecords(
+    project,
+    moved.map(([name]) => `project/${name}`),
+  );
+  const lastRead = new Map([...records.values()].map(({ skillId, files }) => [nameOf(skillId), fingerprintOf(files)]));
+  return assignNames(folders, remembered, { lastRead, prefix });
+}
+
+function candidateAt(source: string, fingerprint: string): Candidate {
+  const segments = source.split("/").filter((segment) => segment !== TOP);
+  return { source, fingerprint, folderName: segments.at(-1) ?? "", parentName: segments.at(-2) };
+}
+
+function byName(record: UploadSource): [string, UploadSource] {
+  return [nameOf(record.skillId), record];
+}
