@@ -49,8 +49,9 @@ const operations: Record<string, (ids: string[]) => string> = {
     mutation(
       "importSkills",
       `skills: [${ids.map((id) => `{ source: "${id}", files: [{ path: "SKILL.md", content: "Brew." }] }`)}]`,
-      `results { skill ${SKILL} }`,
+      `results { needs warnings { code } skill ${SKILL} }`,
     ),
+  prune: () => mutation("pruneSkills", 'origin: "none", keep: ["project/s1"]', `results { skill ${SKILL} }`),
 };
 
 /** These hold a refusal's own problems, which are plain values by then. */
