@@ -19,8 +19,8 @@ test.each<[string, (string | Buffer)[]]>([
   ["Windows names", ["tea\\Skill.MD", Buffer.from("tea\\docs\\caf\x82.md", "latin1"), "tea\\docs\\", "tea\\Thumbs.db"]],
   ["macOS names", ["tea/SKILL.md", "tea/docs/cafe\u0301.md", "__MACOSX/tea/._SKILL.md", "tea/.DS_Store"]],
 ])("a zip with %s holds the same skill", async (_, names) => {
-  const { root, skills, skipped } = await open(names.map((name) => ({ name, content: TEA.content })));
-  expect(skills.map(({ source }) => (source === "." ? root : source))).toEqual(["tea"]);
+  const { skills, skipped } = await open(names.map((name) => ({ name, content: TEA.content })));
+  expect(skills).toMatchObject([{ source: "." }]);
   expect((await skills[0].read()).files.map(({ path }) => path)).toEqual(["SKILL.md", "docs/café.md"]);
   expect(skipped).toEqual([]);
 });
