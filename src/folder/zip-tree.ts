@@ -4,6 +4,7 @@ import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { Refusal, refuse } from "../format/refusal.js";
 import type { ReadableTree } from "./readable-tree.js";
+import { describeFailure } from "./system-errors.js";
 import { checkEntryCount, ZipIndex } from "./zip-index.js";
 
 const UTF8_FLAG = 0x800;
@@ -24,7 +25,7 @@ export class ZipTree extends ZipIndex<Entry> implements ReadableTree {
     } catch (error) {
       zip?.close();
       if (error instanceof Refusal) throw error;
-      return refuse("INVALID_INPUT", `${path} could not be read as a zip: ${(error as Error).message}`);
+      return refuse("INVALID_INPUT", `${path} could not be read as a zip: ${describeFailure(error)}`);
     }
   }
 

@@ -73,6 +73,17 @@ test("a CI job does not undo what a laptop imported before committing it", async
   });
 });
 
+test("CI jobs that rewrite a skill carry on from one another", async () => {
+  const admin = await server.newProject();
+  const repository = Repository.create(KITCHEN, { "tea/SKILL.md": TEA });
+  for (const verb of ["Heat", "Warm"]) {
+    const job = repository.job();
+    writeFiles(job, { "tea/SKILL.md": TEA.replace("Boil", verb) });
+    expect(await runCli(["import", job], { env: { ...envOf(admin), CI: "true" } })).toMatchObject({ code: 0 });
+  }
+  expect((await admin.latest("tea")).content).toBe(TEA.replace("Boil", "Warm"));
+});
+
 test("an ignored file stays local, unless the skill has its path", async () => {
   const admin = await server.newProject();
   const folder = checkout({ "tea/SKILL.md": TEA, "tea/data/menu.json": "[]" });

@@ -87,6 +87,7 @@ async function run(line: string) {
     [`${DELETED} skillwire import .`, /current folder has been deleted/],
     ["touch f; skillwire export f", /f\/tea: not a directory\. Move the file/],
     ["mkdir -m 500 d; skillwire export d", /d\/tea: permission denied/],
+    ["touch a.zip; chmod 0 a.zip; skillwire import a.zip", /a.zip.*permission denied/],
     ["mkdir -m 500 d; skillwire export d/a.zip --zip", /d\/a.zip: permission denied/],
     ["mkdir -m 500 d; skillwire backup d/copy.db", /d\/copy.db: permission denied/],
     [`${DELETED} skillwire backup copy.db`, /current folder has been deleted/],

@@ -24,7 +24,7 @@ export class Cli {
   constructor(args: string[], { env, cwd = temporaryFolder() }: Options = {}) {
     this.process = spawn(process.execPath, [MAIN, ...args], {
       cwd,
-      env: { ...inheritedEnv, FORCE_COLOR: undefined, NO_COLOR: undefined, ...env },
+      env: { ...inheritedEnv, CI: undefined, FORCE_COLOR: undefined, NO_COLOR: undefined, ...env },
     });
     this.process.stdout.on("data", (bytes) => this.#stdout.push(bytes));
     this.process.stderr.on("data", (bytes) => this.#stderr.push(bytes));

@@ -178,6 +178,22 @@ describe("what is not an edit", () => {
   });
 });
 
+test("what stands in for a file is never stored as that file", async () => {
+  const admin = await server.newProject();
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 9\n`;
+  const results = await upload(admin, {
+    "a/tea": "../../b/tea/SKILL.md",
+    "b/tea": { "SKILL.md": TEA, "env/pyvenv.cfg": "home = /usr", "env/lib/site.py": "" },
+    chai: { "SKILL.md": "Spice.", "pot.png": pointer },
+  });
+  expect(results).toMatchObject([
+    { outcome: "SKIPPED", message: expect.stringContaining("only a path") },
+    { outcome: "CREATED", skillId: "project/tea" },
+    { outcome: "SKIPPED", message: expect.stringContaining("git-LFS") },
+  ]);
+  expect(await admin.files("tea")).toEqual({ "SKILL.md": TEA });
+});
+
 describe("a label", () => {
   const stable = { label: "stable" };
   const labeled = async (caller) =>

@@ -20,8 +20,10 @@ export function describeOrigin({ path, checkout }: Source["place"], named: strin
   };
 }
 
+/** CI jobs each get a new machine, but what they generate or decrypt carries on from one job to the next. */
 export function checkoutId({ checkout }: Source["place"]): string | null {
-  return checkout ? digestOf(nameOfFolder(checkout.top)) : null;
+  if (!checkout) return null;
+  return process.env.CI ? "CI" : digestOf(nameOfFolder(checkout.top));
 }
 
 /** A clone of a folder has that folder's origin. */

@@ -16,7 +16,7 @@ import { isInAny, joinPath, TOP } from "./locations.js";
 import { placeUploads } from "./place-uploads.js";
 import { nameAtTop } from "./top-name.js";
 import { checkCount, checkPath, type OriginInput, startUpload } from "./upload-origin.js";
-import { readerOfUpload, type UploadedFolder } from "./uploaded-files.js";
+import { readerOfUpload, type UploadedFolder, whyNoSkill } from "./uploaded-files.js";
 
 export interface Upload extends OriginInput {
   root: string;
@@ -50,6 +50,7 @@ export async function importSkills(caller: Caller, upload: Upload): Promise<Impo
   const topName = (top && (await nameAtTop(project, top))) ?? unnamed ?? "";
 
   const fingerprints = new Map([...surveyed, ...upload.namesakes].map((one) => [one.source, one.fingerprint]));
+  for (const folder of upload.skills.filter(whyNoSkill)) fingerprints.delete(folder.source);
   const folders = [...fingerprints].map(([source, fingerprint]) => ({ source, fingerprint })).sort(outermostFirst);
   const placements = await placeUploads(project, uploader, { root, prefix, folders, topName });
   const placementOf = new Map(folders.map(({ source }, index) => [source, placements[index] as Placement]));
@@ -59,7 +60,8 @@ export async function importSkills(caller: Caller, upload: Upload): Promise<Impo
   );
 
   async function importOne(sent: UploadedFolder, skill: Surveyed): Promise<ImportResult> {
-    const placement = placementOf.get(skill.source) as Placement;
+    const placement = placementOf.get(skill.source);
+    if (!placement) return { source: skill.source, outcome: "SKIPPED", message: whyNoSkill(sent) };
     const held = heldPaths(project, uploader, records, placement);
     const needs = sent.withholds && !placement.duplicateOf ? lacking(skill, held) : [];
     if (needs.length > 0) {

@@ -1,14 +1,18 @@
+import { posix } from "node:path";
 import { once } from "es-toolkit/function";
+import { ONLY_A_PATH } from "../../folder/find-skills.js";
 import { ignoredByRules } from "../../folder/ignore-rules.js";
-import { whyLeftOut } from "../../folder/left-out.js";
+import { isVirtualEnvironment, VIRTUAL_ENVIRONMENT, whyLeftOut } from "../../folder/left-out.js";
 import type { FoundSkill } from "../../folder/scan.js";
 import { shareEventLoop } from "../../folder/share-event-loop.js";
+import { checkNotLfsPointer, isOnlyPath, STAND_IN_BYTES } from "../../folder/stand-ins.js";
 import { checkFileCount, checkFiles } from "../../format/check-files.js";
 import { decodeContent, type FileInput } from "../../format/file-input.js";
-import { byPath, describeFile, type FileEntry } from "../../format/files.js";
+import { byPath, describeFile, type FileEntry, SKILL_MD } from "../../format/files.js";
 import { limits } from "../../format/limits.js";
 import { parsePath, tidyPath } from "../../format/paths.js";
 import { quote } from "../../format/refusal.js";
+import { isInAny } from "./locations.js";
 
 export interface UploadedFolder {
   source: string;
@@ -38,21 +42,38 @@ export function readerOfUpload(folder: UploadedFolder): FoundSkill["read"] {
   };
 }
 
+/** Such a folder is no skill, and must not take the name of the one that its SKILL.md stands for. */
+export function whyNoSkill({ files }: UploadedFolder): string | undefined {
+  const skillMd = files.find(({ path }) => tidyPath(path) === SKILL_MD);
+  if (!skillMd || skillMd.content.length > 2 * STAND_IN_BYTES) return undefined;
+  const bytes = Buffer.from(skillMd.content, skillMd.encoding === "BASE64" ? "base64" : "utf8");
+  return isOnlyPath(bytes) ? `Its SKILL.md was not read: ${ONLY_A_PATH}.` : undefined;
+}
+
 async function decode({ files: inputs, filtered }: UploadedFolder) {
   checkFileCount(inputs.length);
   const files: FileEntry[] = [];
   const blobs = new Map<string, Buffer>();
   const byItsPath = new Map<string, Buffer>();
   const notes: string[] = [];
+  const paths = new Set(inputs.map(({ path }) => tidyPath(path)));
+  const folders = new Set([...paths].map(posix.dirname));
+  const environments = new Set(
+    [...folders].filter((folder) => isVirtualEnvironment((name) => paths.has(posix.join(folder, name)))),
+  );
   for (const input of inputs) {
     await shareEventLoop();
-    const reason = tidyPath(input.path).split("/", limits.pathDepth).map(whyLeftOut).find(Boolean);
+    const tidied = tidyPath(input.path);
+    const reason = isInAny(tidied, environments)
+      ? VIRTUAL_ENVIRONMENT
+      : tidied.split("/", limits.pathDepth).map(whyLeftOut).find(Boolean);
     if (reason) {
       notes.push(`Left out ${quote(input.path)}: ${reason}.`);
       continue;
     }
     const path = parsePath(input.path);
     const bytes = decodeContent(path, input);
+    checkNotLfsPointer(path, bytes);
     const file = describeFile(path, bytes, input.executable ?? false);
     files.push(file);
     blobs.set(file.digest, bytes);
