@@ -45,7 +45,7 @@ test("two folders converge: different lines merge, and a conflict loses neither 
 test("new skills, new subfolders and saves by rename are followed, and a deleted folder comes back", async () => {
   const admin = await server.newProject();
   const folder = new Synced(admin);
-  await folder.watch("--push");
+  await folder.watch("--add");
   await admin.create("project/tea", TEA);
   await shows(folder, TEA);
   const saved = (text: string) =>

@@ -5,18 +5,9 @@ import { temporaryFolder } from "../kit/cleanup.js";
 import { RECIPE, skillMd, writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
-import { Synced } from "./sync-kit.js";
+import { Synced, syncedTea, TEA } from "./sync-kit.js";
 
 const server = useServer();
-const TEA = skillMd("tea", RECIPE);
-
-async function syncedTea(otherFiles = {}) {
-  const admin = await server.newProject();
-  await admin.create("project/tea", TEA, otherFiles);
-  const folder = new Synced(admin);
-  expect((await folder.sync()).code).toBe(0);
-  return { admin, folder };
-}
 
 describe("pulling", () => {
   test("the set-up line in the docs writes every skill, with its bytes and executable bits", async () => {
@@ -53,7 +44,7 @@ describe("pulling", () => {
     await folder.sync();
     expect(existsSync(folder.path("secret"))).toBe(false);
     await admin.create("project/tea", TEA);
-    await folder.sync();
+    expect((await folder.sync()).outcomes("tea")).toEqual(["written"]);
     expect(folder.read("tea/SKILL.md")).toBe(TEA);
     await admin.succeed("archiveSkill", { skillId: "project/tea" });
     await folder.sync();
@@ -76,7 +67,7 @@ describe("pulling", () => {
   });
 
   test("--label writes that label's versions alone, also after a push", async () => {
-    const { admin, folder } = await syncedTea();
+    const { admin, folder } = await syncedTea(server);
     await admin.create("project/draft");
     await admin.label("project/tea", "stable", 1);
     await admin.edit("project/tea", "Boil", "Heat");
@@ -93,7 +84,7 @@ describe("pulling", () => {
   });
 
   test("what scans leave out is never pushed, and outlives updates and archiving", async () => {
-    const { admin, folder } = await syncedTea({ a: "File.", "b/c": "Inside." });
+    const { admin, folder } = await syncedTea(server, { a: "File.", "b/c": "Inside." });
     const own = {
       ".env": "KEY=1",
       ".git/HEAD": "main",
@@ -116,23 +107,16 @@ describe("pulling", () => {
     expect(folder.files("tea")).toEqual({ "SKILL.md": TEA, ...files, ...own });
   });
 
-  test("a local edit stops an update and a removal; a local delete archives nothing", async () => {
-    const { admin, folder } = await syncedTea();
-    folder.edit("tea/SKILL.md", "Boil", "Heat");
+  test("a local delete archives nothing", async () => {
+    const { admin, folder } = await syncedTea(server);
     await admin.edit("project/tea", "Pour", "Tip");
-    expect((await folder.sync()).outcomes("tea")).toEqual(["edited"]);
-    await admin.succeed("archiveSkill", { skillId: "project/tea" });
-    expect((await folder.sync()).outcomes("tea")).toEqual(["edited"]);
-    expect(folder.read("tea/SKILL.md")).toBe(TEA.replace("Boil", "Heat"));
-
-    await admin.succeed("restoreSkill", { skillId: "project/tea" });
     rmSync(folder.path("tea"), { recursive: true });
     await folder.sync(["--push"]);
     expect(folder.read("tea/SKILL.md")).toBe(TEA.replace("Pour", "Tip"));
   });
 
   test("a redacted version leaves the disk", async () => {
-    const { admin, folder } = await syncedTea({ "key.txt": "hunter2" });
+    const { admin, folder } = await syncedTea(server, { "key.txt": "hunter2" });
     await admin.update("project/tea", { deleteFiles: ["key.txt"] });
     await admin.redact("project/tea", [1]);
     await folder.sync();
@@ -142,13 +126,13 @@ describe("pulling", () => {
 
 describe("pushing", () => {
   test("edits, new files, deletes and executable bits merge with the server's", async () => {
-    const { admin, folder } = await syncedTea({ "old.md": "Old.", "run.sh": "true" });
+    const { admin, folder } = await syncedTea(server, { "old.md": "Old.", "run.sh": "true" });
     folder.edit("tea/SKILL.md", "Boil", "Heat");
     writeFiles(folder.path("tea"), { "reference/new.md": "New." });
     rmSync(folder.path("tea/old.md"));
     chmodSync(folder.path("tea/run.sh"), 0o755);
     await admin.edit("project/tea", "Pour", "Tip");
-    expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["pushed"]);
+    expect((await folder.sync(["--push", "--add"])).outcomes("tea")).toEqual(["pushed"]);
     const merged = {
       "SKILL.md": TEA.replace("Boil", "Heat").replace("Pour", "Tip"),
       "reference/new.md": "New.",
@@ -161,7 +145,7 @@ describe("pushing", () => {
   });
 
   test("a conflict keeps both sides, and settles as its message says", async () => {
-    const { admin, folder } = await syncedTea({ "gone.md": "One.", "notes.md": RECIPE });
+    const { admin, folder } = await syncedTea(server, { "gone.md": "One.", "notes.md": RECIPE });
     folder.edit("tea/SKILL.md", "Boil", "Heat");
     folder.edit("tea/gone.md", "One", "Two");
     folder.edit("tea/notes.md", "Boil", "Heat");
@@ -175,7 +159,7 @@ describe("pushing", () => {
 
     folder.edit("tea/SKILL.md", "Heat", "Heat or warm");
     for (const [, copy] of run.results("tea")[0].message.matchAll(/then delete "(.+?)"/g)) rmSync(folder.path(copy));
-    expect((await folder.sync(["--push"])).code).toBe(0);
+    expect((await folder.sync(["--add"])).code).toBe(0);
     expect(await admin.files("project/tea")).toEqual({
       "SKILL.md": TEA.replace("Boil", "Heat or warm"),
       "gone.md": "Two.",
@@ -184,18 +168,18 @@ describe("pushing", () => {
   });
 
   test("a file here against a folder there is a conflict too", async () => {
-    const { admin, folder } = await syncedTea();
+    const { admin, folder } = await syncedTea(server);
     writeFiles(folder.path("tea"), { notes: "Mine." });
     await admin.update("project/tea", put({ "notes/a.md": "Theirs." }));
-    expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["conflict"]);
+    expect((await folder.sync(["--push"])).outcomes("tea")).toContain("conflict");
     expect(folder.files("tea")).toEqual({ "SKILL.md": TEA, notes: "Mine.", "notes--a.md.server-copy": "Theirs." });
   });
 
   test("a reader's edit, and an edit to a built-in, are kept and refused", async () => {
-    const { admin, folder } = await syncedTea();
+    const { admin, folder } = await syncedTea(server);
     const [{ name }] = (await admin.query("{ skills(scope: BUILTIN) { nodes { name } } }")).skills.nodes;
     writeFiles(folder.directory, { [`${name}/mine.md`]: "Mine." });
-    expect((await folder.sync(["--push"])).results(name)).toMatchObject([
+    expect((await folder.sync(["--add"])).results(name)).toMatchObject([
       { message: expect.stringContaining("extends") },
     ]);
     folder.edit("tea/SKILL.md", "Boil", "Heat");
@@ -210,7 +194,7 @@ describe("pushing", () => {
 
 describe("guards", () => {
   test("a second sync, and another project's, are refused", async () => {
-    const { folder } = await syncedTea();
+    const { folder } = await syncedTea(server);
     expect(await new Synced(await server.newProject(), folder.directory).sync()).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("is synced from project"),
@@ -220,7 +204,7 @@ describe("guards", () => {
   });
 
   test("nothing is written or read through a link", async () => {
-    const { admin, folder } = await syncedTea();
+    const { admin, folder } = await syncedTea(server);
     const outside = temporaryFolder();
     writeFiles(outside, { "private.txt": "Private." });
     for (const link of ["tea/reference", "linked"]) symlinkSync(outside, folder.path(link));

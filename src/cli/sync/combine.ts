@@ -6,18 +6,20 @@ import { type LocalFolder, THEIR_COPY, THEY_DELETED } from "./local-folder.js";
 
 const DELETED_NOTE = Buffer.from("This file was deleted on the server.\n");
 
+/** How much of the server's side may go into the files that agents read: "files" is those with no local edit. */
+export type Merging = "lines" | "files" | "nothing";
+
 interface Sides {
   base: readonly ListedFile[];
   local: LocalFolder;
   theirs: readonly ListedFile[];
-  /** By digest: the bytes of every file that the server changed, and of its base if `merge` is set. */
+  /** By digest: the bytes of every file that the server changed, and of its base if lines are merged. */
   blobs: ReadonlyMap<string, Buffer>;
-  /** Without it, none of the server's text goes into a file that agents read. */
-  merge: boolean;
+  merging: Merging;
 }
 
 /** What a folder holds once the server's changes join its edits. A file that cannot take them gets a copy beside it. */
-export async function combine({ base, local, theirs, merge, ...sides }: Sides) {
+export async function combine({ base, local, theirs, merging, ...sides }: Sides) {
   const blobs = new Map([...sides.blobs, ...local.blobs]);
   const unlike = new Set(differences(local.files, theirs).map(({ path }) => path));
   const incoming = differences(base, theirs).filter(({ path }) => unlike.has(path));
@@ -29,17 +31,17 @@ export async function combine({ base, local, theirs, merge, ...sides }: Sides) {
 
   let files: readonly ListedFile[] = local.files;
   let clashing = new Set(incoming.map(({ path }) => path));
-  if (merge) {
+  if (merging !== "nothing") {
+    const mergeAllBut = async (paths: Set<string>) => {
+      const clashes = ({ path }: ListedFile) => paths.has(path);
+      return { ...(await mergeWith([...theirs.filter((file) => !clashes(file)), ...base.filter(clashes)])), paths };
+    };
+    const edited = merging === "files" ? differences(base, local.files).map(({ path }) => path) : [];
     try {
-      const merged = await mergeWith(theirs).then(
-        (whole) => ({ ...whole, paths: new Set<string>() }),
-        async (error) => {
-          if (!(error instanceof Refusal)) throw error;
-          const paths = new Set(error.problems.flatMap(({ path }) => path ?? []));
-          const clashes = ({ path }: ListedFile) => paths.has(path);
-          return { ...(await mergeWith([...theirs.filter((file) => !clashes(file)), ...base.filter(clashes)])), paths };
-        },
-      );
+      const merged = await mergeAllBut(new Set(edited)).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+        return mergeAllBut(new Set([...edited, ...error.problems.flatMap(({ path }) => path ?? [])]));
+      });
       ({ files, paths: clashing } = merged);
       for (const [digest, bytes] of merged.blobs) blobs.set(digest, bytes);
     } catch (error) {
@@ -71,12 +73,17 @@ function asEntry(file: ListedFile): FileEntry {
   return { ...file, size: 0, shebang: false };
 }
 
+/** The path that a conflict's marker is about. */
+export function settledBy(marker: string): string {
+  return marker.slice(0, marker.lastIndexOf("."));
+}
+
 export function howToSettle(name: string, unsettled: readonly string[]): string {
   const steps = unsettled.map((copy) => {
-    const [theirs, ours] = [quote(`${name}/${copy}`), quote(`${name}/${copy.slice(0, copy.lastIndexOf("."))}`)];
+    const [theirs, ours] = [quote(`${name}/${copy}`), quote(`${name}/${settledBy(copy)}`)];
     return copy.endsWith(THEIR_COPY)
       ? `Make ${ours} what it should be (the server's text is in ${theirs}), then delete ${theirs}.`
-      : `The server has no ${ours}: keep it or delete it, then delete ${theirs}.`;
+      : `The server has no ${ours}: keep it (--add sends it again) or delete it, then delete ${theirs}.`;
   });
-  return `Both sides are kept, and this skill waits until you settle it. ${steps.join(" ")}`;
+  return `Both sides are kept, and nothing of this skill is sent until you settle it. ${steps.join(" ")}`;
 }

@@ -1,9 +1,10 @@
 import { type FSWatcher, lstatSync, watch } from "node:fs";
+import { join } from "node:path";
 import { whyLeftOut } from "../../folder/left-out.js";
-import { alike } from "./listing.js";
+import { alike, fileAt } from "./listing.js";
 import { readLocalFolder } from "./local-folder.js";
 import { isSkillName } from "./remote.js";
-import type { SyncState } from "./state.js";
+import type { Base, SyncState } from "./state.js";
 
 /** An editor's save is several steps, and only the result should be sent. */
 const QUIET_MS = 100;
@@ -17,13 +18,23 @@ export class FolderWatchers {
   readonly #root: FSWatcher;
   readonly #watchers = new Map<string, FSWatcher[]>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  /** Each folder's files that are not the skill's, as last seen. */
+  readonly #others = new Map<string, string>();
   #closed = false;
 
   constructor(
     private readonly state: SyncState,
+    private readonly newFilesMatter: boolean,
     private readonly onQuiet: (name: string, differs: boolean) => void,
   ) {
     this.#root = watch(state.directory, (_, name) => name && isSkillName(name) && this.#touch(name));
+    this.#root.on("error", () => {
+      for (const name of state.names()) this.#touch(name);
+    });
+    state.beforeMoving = (name) => {
+      for (const watcher of this.#watchers.get(name) ?? []) watcher.close();
+      this.#touch(name);
+    };
   }
 
   #touch(name: string, waitMs = QUIET_MS): void {
@@ -38,7 +49,7 @@ export class FolderWatchers {
 
   /** Starts watching a synced folder, unless that is done already. */
   ensure(name: string): void {
-    if (this.#closed || this.#watchers.has(name) || !this.state.baseOf(name)) return;
+    if (this.#closed || this.#watchers.has(name) || !this.#baseOf(name)) return;
     if (this.#differs(name)) this.onQuiet(name, true);
   }
 
@@ -48,12 +59,27 @@ export class FolderWatchers {
     for (const timer of this.#timers.values()) clearTimeout(timer);
   }
 
+  #baseOf(name: string): Base | undefined {
+    try {
+      return this.state.baseOf(name);
+    } catch {
+      // Reconciling reports it, and goes on trying.
+      return undefined;
+    }
+  }
+
   /** Compares the folder with its base, which is how sync's own writes come to nothing, and watches it afresh. */
   #differs(name: string): boolean {
     const watchers: FSWatcher[] = [];
-    const enter = (folder: string) => {
+    const base = this.#baseOf(name);
+    const folder = this.state.folderOf(name);
+    const enter = (prefix: string) => {
       try {
-        const watcher = watch(folder, (_, file) => (file && whyLeftOut(file)) || this.#touch(name));
+        const watcher = watch(join(folder, prefix), (_, file) => {
+          if (file && whyLeftOut(file)) return;
+          // A log that a skill never stops writing must not put off the check for ever.
+          if (!this.#timers.has(name) || fileAt(base?.files ?? [], prefix + file)) this.#touch(name);
+        });
         watchers.push(watcher.on("error", () => this.#touch(name)));
       } catch {
         // The system has run out of watches.
@@ -61,17 +87,18 @@ export class FolderWatchers {
       }
     };
     try {
-      const [base, folder] = [this.state.baseOf(name), this.state.folderOf(name)];
       if (!base) return false;
       if (!lstatSync(folder).isDirectory()) return true;
-      const { files, unsettled } = readLocalFolder(folder, base.files, enter);
-      return unsettled.length > 0 || !alike(files, base.files);
+      const { files, others, unsettled } = readLocalFolder(folder, base.files, { enter });
+      const [before, now] = [this.#others.get(name) ?? "", others.join("\0")];
+      this.#others.set(name, now);
+      return unsettled.length > 0 || !alike(files, base.files) || (this.newFilesMatter && before !== now);
     } catch {
       // Reconciling meets the same trouble, and reports it.
       return true;
     } finally {
       for (const watcher of this.#watchers.get(name) ?? []) watcher.close();
-      if (this.state.baseOf(name)) this.#watchers.set(name, watchers);
+      if (base) this.#watchers.set(name, watchers);
       else this.#watchers.delete(name);
     }
   }

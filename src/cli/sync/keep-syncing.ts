@@ -1,40 +1,38 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
-import { SkillwireError } from "../../client/skillwire-error.js";
 import { shareEventLoop } from "../../folder/share-event-loop.js";
 import { warn } from "../output.js";
 import { FolderWatchers } from "./folder-watchers.js";
 import { SyncChangesDocument } from "./operations.generated.js";
 import { AT_ONCE, sweep, syncAll, syncName } from "./passes.js";
-import type { Sync } from "./reconcile.js";
+import { patiently } from "./patiently.js";
+import type { Sync } from "./step.js";
 
-const RETRY_MS = 500;
+/** A skill that failed is tried again after a wait that doubles each time. */
+const RETRY_MS = { first: 500, longest: 30_000 };
 /** How long a replaced file is kept for a program that still has it open. */
 const GRACE_MS = 5000;
-const FATAL = ["UNAUTHENTICATED", "FORBIDDEN", "INVALID_INPUT"];
 
 /** Follows both sides until the token stops working. After any other trouble it starts again from a full pass. */
-export async function keepSyncing(sync: Sync): Promise<never> {
+export async function keepSyncing(sync: Sync): Promise<void> {
   setInterval(() => sweep(sync, GRACE_MS), GRACE_MS / 2).unref();
-  for (let said = ""; ; await pause(RETRY_MS * (1 + Math.random()))) {
-    try {
+  for (; ; await pause(RETRY_MS.first)) {
+    await patiently(async (recovered) => {
       const { project, cursor } = await sync.remote.start();
       sync.state.claimFor(project);
-      await syncAll(sync);
-      said = "";
-      await follow(sync, cursor);
-    } catch (error) {
-      if (!(error instanceof SkillwireError) || FATAL.includes(error.code)) throw error;
-      if (said !== error.code) warn(`${error.message} Trying again.`);
-      said = error.code;
-    }
+      const names = await syncAll(sync);
+      recovered();
+      await follow(sync, cursor, names);
+    });
   }
 }
 
-async function follow(sync: Sync, cursor: string): Promise<void> {
+async function follow(sync: Sync, cursor: string, names: Iterable<string>): Promise<void> {
   const queue = new PQueue({ concurrency: AT_ONCE });
   const active = new Set<string>();
   const stale = new Set<string>();
+  const retries = new Map<string, { waitMs: number; since: number; timer: NodeJS.Timeout }>();
+  let ended = false;
   let fail: (error: unknown) => void;
   const failure = new Promise<never>((_, reject) => (fail = reject));
 
@@ -46,15 +44,29 @@ async function follow(sync: Sync, cursor: string): Promise<void> {
     const work = async () => {
       while (stale.delete(name)) await syncName(sync, name);
       active.delete(name);
+      retryIfFailed(name);
       // An adopted folder was not written to, so nothing else would have it watched.
       watchers.ensure(name);
     };
     queue.add(work).catch(fail);
   }
 
-  const watchers = new FolderWatchers(sync.state, (name, differs) => {
+  function retryIfFailed(name: string): void {
+    const last = retries.get(name);
+    clearTimeout(last?.timer);
+    retries.delete(name);
+    if (ended || !sync.report.hasFailed(name)) return;
+    if (!last) warn(`Trying ${name} again until it works.`);
+    const waitMs = last ? Math.min(2 * last.waitMs, RETRY_MS.longest) : RETRY_MS.first;
+    retries.set(name, { waitMs, since: Date.now(), timer: setTimeout(() => schedule(name), waitMs) });
+  }
+
+  const watchers = new FolderWatchers(sync.state, sync.push, (name, differs) => {
+    // Rolling a swap back touches the folder too, and must not set off the next try.
+    if (Date.now() - (retries.get(name)?.since ?? 0) < RETRY_MS.first) return;
     if (differs || sync.report.isTroubled(name)) schedule(name);
   });
+  for (const name of names) retryIfFailed(name);
   let after = cursor;
   const events = sync.remote.client.subscribe(SyncChangesDocument, () => ({ after }));
   async function listen(): Promise<void> {
@@ -76,6 +88,8 @@ async function follow(sync: Sync, cursor: string): Promise<void> {
   try {
     await Promise.race([listen(), watchFolders(), failure]);
   } finally {
+    ended = true;
+    for (const { timer } of retries.values()) clearTimeout(timer);
     watchers.close();
     await events.return?.();
     queue.clear();

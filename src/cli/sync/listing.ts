@@ -1,6 +1,10 @@
+import { whyLeftOut } from "../../folder/left-out.js";
 import type { FileEntry } from "../../format/files.js";
 
-export type ListedFile = Pick<FileEntry, "path" | "size" | "digest" | "executable">;
+export interface ListedFile extends Pick<FileEntry, "path" | "size" | "digest" | "executable"> {
+  /** Of a local file. It differs from `digest` if the file was read in other line endings than it has. */
+  digestOnDisk?: string;
+}
 
 /** One version of one skill, without its bytes. */
 export interface Listing {
@@ -31,4 +35,30 @@ export function alike(a: readonly ListedFile[], b: readonly ListedFile[]): boole
 /** Numbers alone prove nothing: a store restored from a backup gives them out again. */
 export function sameVersion(a: Listing | undefined, b: Listing | undefined): boolean {
   return !!a && !!b && a.skillId === b.skillId && a.number === b.number && alike(a.files, b.files);
+}
+
+export function fileAt<File extends { path: string }>(files: readonly File[], path: string): File | undefined {
+  return files.find((file) => file.path === path);
+}
+
+/** Whether `files` has these bytes at this path. */
+export function sameContent({ path, digest }: ListedFile, files: readonly ListedFile[]): boolean {
+  return fileAt(files, path)?.digest === digest;
+}
+
+/** Outermost first. */
+export function parentsOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Tells whether a file is where one of `files` needs a folder, or needs a folder where one of them is. */
+export function obstructs(files: readonly { path: string }[]): (path: string) => boolean {
+  const paths = new Set(files.map(({ path }) => path));
+  const folders = new Set([...paths].flatMap(parentsOf));
+  return (path) => folders.has(path) || parentsOf(path).some((parent) => paths.has(parent));
+}
+
+/** The paths that scans leave out belong to the folder's user. */
+export function takesPart({ path }: ListedFile): boolean {
+  return !path.split("/").some(whyLeftOut);
 }

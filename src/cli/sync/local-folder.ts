@@ -1,62 +1,93 @@
 import { constants, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { whyLeftOut } from "../../folder/left-out.js";
+import { isVirtualEnvironment, whyLeftOut } from "../../folder/left-out.js";
 import { checkFileCount, checkFileSize, checkSkillSize } from "../../format/check-files.js";
-import { describeFile, type FileEntry } from "../../format/files.js";
+import { describeFile, digestOf, type FileEntry } from "../../format/files.js";
+import { withLineEndingsOf } from "../../format/line-endings.js";
 import { quote } from "../../format/refusal.js";
-import type { ListedFile } from "./listing.js";
+import { type ListedFile, parentsOf } from "./listing.js";
 
 export const THEIR_COPY = ".server-copy";
 export const THEY_DELETED = ".server-deleted";
+/** Ends the name of an edited SKILL.md while the server does not offer its skill, so that no agent loads it. */
+export const PARKED = ".local-edit";
 
 /** What editors leave beside a file while it is open or being saved, from Vim's 4913 to JetBrains' ___jb_tmp___. */
 const TEMPORARY =
   /~$|^\.#|^#.*#$|^\..*\.sw[a-px]$|\.(?:swp|tmp|crswap|kate-swp)$|\.tmp[.-][\d.a-f-]+$|___jb_\w{3}___$|^4913$|^(?:\._|~\$|\.~lock\.|\.goutputstream-|\.subl\w+$)|^sed[A-Za-z\d]{6}$/;
 
+const LINE_ENDINGS = [Buffer.from("\n"), Buffer.from("\r\n")];
+
 export interface LocalFolder {
-  files: FileEntry[];
+  /** The files that were asked for, in the skill's own line endings. */
+  files: (FileEntry & ListedFile)[];
   blobs: Map<string, Buffer>;
+  /** The paths of the other files, which are not read. */
+  others: string[];
   /** The server's side of each conflict that is not settled yet. */
   unsettled: string[];
 }
 
-/**
- * Reads what takes part in syncing, through no link. A file named like an editor's own counts only if it is `known`.
- * `enter` is told of each folder before it is listed.
- */
+/** A path to read, with a digest that it may well have. */
+export type Expected = Pick<ListedFile, "path"> & Partial<ListedFile>;
+
+interface ReadOptions {
+  /** By path, the bytes whose line endings an edited file is to be read in. */
+  models?: ReadonlyMap<string, Buffer>;
+  /** Is told of each folder before it is listed. */
+  enter?: (prefix: string) => void;
+}
+
+/** Reads the `expected` files and lists the rest, through no link. */
 export function readLocalFolder(
   folder: string,
-  known: readonly ListedFile[],
-  enter?: (folder: string) => void,
+  expected: readonly Expected[],
+  { models, enter }: ReadOptions = {},
 ): LocalFolder {
-  const local: LocalFolder = { files: [], blobs: new Map(), unsettled: [] };
-  const knownFiles = new Map(known.map((file) => [file.path, file]));
+  const local: LocalFolder = { files: [], blobs: new Map(), others: [], unsettled: [] };
+  const byPath = new Map<string, Expected[]>();
+  for (const file of expected) byPath.set(file.path, [...(byPath.get(file.path) ?? []), file]);
+  const expectedFolders = new Set(expected.flatMap(({ path }) => parentsOf(path)));
   let total = 0;
 
-  function read(path: string): void {
+  function read(path: string, forms: Expected[]): void {
     const { size, mode } = lstatSync(join(folder, path));
     total += size;
     checkFileSize(path, size);
     checkSkillSize(total);
-    const bytes = readFileSync(join(folder, path));
+    let bytes: Buffer = readFileSync(join(folder, path));
     // Windows keeps no executable bit.
-    const executable = process.platform === "win32" ? knownFiles.get(path)?.executable : mode & constants.S_IXUSR;
-    const file = describeFile(path, bytes, Boolean(executable));
+    const executable = Boolean(process.platform === "win32" ? forms[0]?.executable : mode & constants.S_IXUSR);
+    let file: FileEntry & ListedFile = describeFile(path, bytes, executable);
+    const isExpected = (digest: string) => forms.some((form) => form.digest === digest);
+    if (!isExpected(file.digest)) {
+      const model = models?.get(path);
+      bytes =
+        inEachLineEnding(bytes).find((form) => isExpected(digestOf(form))) ??
+        (model ? withLineEndingsOf(model, bytes) : bytes);
+      file = { ...describeFile(path, bytes, executable), digestOnDisk: file.digest };
+    }
     checkFileCount(local.files.push(file));
     local.blobs.set(file.digest, bytes);
   }
 
   function walk(prefix: string): void {
-    enter?.(join(folder, prefix));
-    for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
+    enter?.(prefix);
+    const entries = readdirSync(join(folder, prefix), { withFileTypes: true });
+    const isSkills = prefix === "" || expectedFolders.has(prefix.slice(0, -1));
+    if (!isSkills && isVirtualEnvironment((held) => entries.some(({ name }) => name === held))) return;
+    for (const entry of entries) {
       const { name } = entry;
       const path = prefix + name;
+      const forms = byPath.get(path);
       if (whyLeftOut(name)) continue;
       if (entry.isDirectory()) walk(`${path}/`);
-      else if (!entry.isFile()) refuseIfKnown(path, known);
-      else if (knownFiles.has(path)) read(path);
+      else if (!entry.isFile()) {
+        // Passing over it would look like deleting what it stands in for.
+        if (forms || expectedFolders.has(path)) refuseLink(path);
+      } else if (forms) read(path, forms);
       else if (name.endsWith(THEIR_COPY) || name.endsWith(THEY_DELETED)) local.unsettled.push(path);
-      else if (!isTemporary(name)) read(path);
+      else if (!isTemporary(name) && !name.endsWith(PARKED)) local.others.push(path);
     }
   }
 
@@ -64,13 +95,20 @@ export function readLocalFolder(
   return local;
 }
 
+/** The digests that these bytes may have on the server, given that a checkout can change line endings. */
+export function digestsOf(bytes: Buffer): string[] {
+  return [...new Set([bytes, ...inEachLineEnding(bytes)])].map(digestOf);
+}
+
+function inEachLineEnding(bytes: Buffer): Buffer[] {
+  return LINE_ENDINGS.map((ending) => withLineEndingsOf(ending, bytes));
+}
+
 function isTemporary(name: string): boolean {
   // "sediments" is a word; sed's own names are random.
   return TEMPORARY.test(name) && !/^sed[a-z]{6}$/.test(name);
 }
 
-/** Passing over it would look like deleting what it stands in for. */
-function refuseIfKnown(link: string, known: readonly ListedFile[]): void {
-  if (!known.some(({ path }) => path === link || path.startsWith(`${link}/`))) return;
+function refuseLink(link: string): never {
   throw new Error(`Left alone: ${quote(link)} is a link or a special file, which sync never follows. Replace it.`);
 }

@@ -1,9 +1,12 @@
 import PQueue from "p-queue";
 import { SkillwireError } from "../../client/skillwire-error.js";
+import { explainError } from "../../folder/system-errors.js";
 import { progress } from "../progress.js";
 import type { Listing } from "./listing.js";
-import { Reconciliation, type Sync } from "./reconcile.js";
+import { Reconciliation } from "./reconcile.js";
 import { sweepReplaced } from "./replaced-files.js";
+import { checkSelection } from "./selection.js";
+import type { Sync } from "./step.js";
 
 export const AT_ONCE = 8;
 
@@ -13,13 +16,16 @@ export async function syncName(sync: Sync, name: string, listed?: Listing): Prom
     await new Reconciliation(sync, name).run(listed);
   } catch (error) {
     if (error instanceof SkillwireError && error.code !== "LIMIT_EXCEEDED") throw error;
-    sync.report.add(name, { outcome: "failed", message: error instanceof Error ? error.message : String(error) });
+    sync.remote.forgetPast();
+    sync.report.add(name, { outcome: "failed", message: explainError(error) });
   }
 }
 
-/** Goes through every skill and every synced folder. */
-export async function syncAll(sync: Sync): Promise<void> {
-  const catalogue = await sync.remote.catalogue();
+/** Goes through every skill and every synced folder, and gives their names. */
+export async function syncAll(sync: Sync): Promise<Set<string>> {
+  const { catalogue, offers } = await sync.remote.catalogue();
+  checkSelection(sync.remote.selection, sync.state.selection, offers);
+  sync.state.remember(sync.remote.selection);
   const names = new Set([...catalogue.keys(), ...sync.state.names()]);
   const bar = progress("Syncing", names.size);
   const queue = new PQueue({ concurrency: AT_ONCE });
@@ -32,11 +38,17 @@ export async function syncAll(sync: Sync): Promise<void> {
     await queue.onIdle();
     bar.done();
   }
+  return names;
 }
 
-export function sweep({ state, report }: Sync, ageMs = 0): void {
-  for (const path of sweepReplaced(state, ageMs)) {
-    const message = `This was written to, or stood in the way, while its folder was being updated. It is kept in ${path}.`;
-    report.add(".", { outcome: "rescued", message });
+/** It never throws, since it runs from timers and on the way out. What it could not clear waits for the next time. */
+export function sweep({ state, report }: Pick<Sync, "state" | "report">, ageMs = 0): void {
+  try {
+    for (const path of sweepReplaced(state, ageMs)) {
+      const message = `This was written to, or stood in the way, while its folder was being updated. It is kept in ${path}.`;
+      report.add(".", { outcome: "rescued", message });
+    }
+  } catch (error) {
+    report.add(".", { outcome: "failed", message: explainError(error) });
   }
 }

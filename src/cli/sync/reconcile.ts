@@ -1,36 +1,36 @@
 import { lstatSync } from "node:fs";
-import { setTimeout as pause } from "node:timers/promises";
-import { hasCode } from "../../client/skillwire-error.js";
 import { SKILL_MD } from "../../format/files.js";
-import { combine, howToSettle } from "./combine.js";
-import { alike, differences, type ListedFile, type Listing, sameVersion } from "./listing.js";
-import { type LocalFolder, readLocalFolder } from "./local-folder.js";
-import type { Remote, Standing } from "./remote.js";
-import type { Report, Result } from "./report.js";
-import type { Base, SyncState } from "./state.js";
-import { swapFolder } from "./swap.js";
+import { quote } from "../../format/refusal.js";
+import { howToSettle, settledBy } from "./combine.js";
+import { Edits } from "./edits.js";
+import { versionsLike } from "./history.js";
+import { alike, differences, fileAt, type ListedFile, type Listing, sameVersion } from "./listing.js";
+import { type LocalFolder, PARKED } from "./local-folder.js";
+import type { Standing } from "./remote.js";
+import { done, listOf, type Result } from "./report.js";
+import { SkillFolder, TRIES } from "./skill-folder.js";
+import type { Base } from "./state.js";
+import type { Step, Sync } from "./step.js";
 
-/** Each try follows a change that was made meanwhile, so few are ever needed. */
-const TRIES = 20;
-const SAVING_MS = 50;
-const NOT_OURS = "Left alone, since sync did not write it. Move it away to get the server's skill of this name.";
-
-export interface Sync {
-  state: SyncState;
-  remote: Remote;
-  report: Report;
-  push: boolean;
-}
-
-/** "again": something moved while the step was under way, or the step leads on to another. */
-type Step = Result | "current" | "again";
+const NOT_OURS: Result = {
+  outcome: "skipped",
+  message: "Left alone, since sync did not write it. Move it away to get the server's skill of this name.",
+};
+/** A folder that sync did not write is compared with this many of the skill's versions at most. */
+const VERSIONS_TRIED = 20;
 
 /** Brings one name's folder and the server into agreement, or says why it cannot. */
 export class Reconciliation {
+  readonly #folder: SkillFolder;
+  readonly #edits: Edits;
+
   constructor(
     private readonly sync: Sync,
     private readonly name: string,
-  ) {}
+  ) {
+    this.#folder = new SkillFolder(sync.state, sync.remote, name);
+    this.#edits = new Edits(sync, name, this.#folder);
+  }
 
   /** `listed` is the name's entry in a catalogue just read, which spares a request for most folders. */
   async run(listed?: Listing): Promise<void> {
@@ -40,14 +40,16 @@ export class Reconciliation {
         if (error.code === "ENOENT" && tries < TRIES - 1) return "again" as const;
         throw error;
       });
-      if (step === "current") return report.clear(this.name);
-      if (step !== "again") return report.add(this.name, step);
+      if (step === "again") continue;
+      if (step === "current") report.clear(this.name);
+      else report.add(this.name, step);
+      return report.listUnsent(this.name, this.#edits.unsent);
     }
     throw new Error("It keeps changing, or something stands where a file must go. Nothing was overwritten.");
   }
 
   async #step(listed: Listing | undefined): Promise<Step> {
-    const { state, remote } = this.sync;
+    const { state, remote, force } = this.sync;
     const base = state.baseOf(this.name);
     const standing: Standing =
       listed && (!base || sameVersion(base, listed))
@@ -55,44 +57,132 @@ export class Reconciliation {
         : await remote.lookUp(this.name, base);
     const { target, history } = standing;
 
-    const stats = lstatSync(state.folderOf(this.name), { throwIfNoEntry: false });
+    const stats = lstatSync(this.#folder.path, { throwIfNoEntry: false });
     if (!stats) {
       if (target) return this.#write(undefined, target);
       state.setBase(this.name, undefined);
       return "current";
     }
-    if (!base && !target) return "current";
-    if (!stats.isDirectory()) return { outcome: "skipped", message: NOT_OURS };
-    const local = this.#read(base?.files ?? [], target?.files ?? []);
-    if (local.unsettled.length > 0) return this.#conflict(local.unsettled);
-    if (target && alike(local.files, target.files)) {
-      if (sameVersion(base, target)) return "current";
-      state.setBase(this.name, target);
-      return base ? "current" : done("adopted", target);
+    if (!target && !base?.files.length) return "current";
+    if (!stats.isDirectory()) return NOT_OURS;
+    if (standing.unlabelled && !(await remote.labelInUse())) {
+      throw new Error(
+        `No skill has the label ${quote(remote.label)} any longer, so this one stays as it is. Set the label again, or give another with --label.`,
+      );
     }
-    // What a removal left behind, such as a .env, is no skill, and a skill that someone has put there is not ours.
-    if (!base || (base.files.length === 0 && local.files.length > 0)) return { outcome: "skipped", message: NOT_OURS };
-    if (local.files.length === 0) return target ? this.#write([], target) : "current";
-    if (history === "lost" || history === "no such skill") return this.#diverged(base, target);
-    if (!alike(local.files, base.files)) return this.#edited(base, local, standing);
-    if (target) return this.#write(local.files, target);
-    const swap = { name: this.name, from: local.files, to: [], blobs: new Map(), base: { ...base, files: [] } };
-    return swapFolder(state, swap) ? { outcome: "removed" } : "again";
+    // Another skill of the same name shares no past with this one, so nothing is merged or sent across.
+    const incoming = !base?.files.length || target?.skillId === base.skillId ? target : undefined;
+    const local = this.#folder.read(base?.files ?? [], incoming?.files);
+    if (incoming && local.unsettled.length === 0 && alike(local.files, incoming.files)) {
+      if (!sameVersion(base, incoming) || base?.settling?.length) state.setBase(this.name, incoming);
+      if (!base) return done("adopted", incoming);
+      if (local.others.length === 0 || force || !sameVersion(base, incoming)) return "current";
+    }
+    if (!base?.files.length) return target ? this.#arrive(base, local, target) : "current";
+
+    const untouched = local.unsettled.length === 0 && alike(local.files, base.files);
+    const lost = history === "lost" || history === "no such skill";
+    if (force && (!untouched || lost)) return this.#overwrite(base, target, "replaced", lost);
+    if (local.unsettled.length > 0) return this.#unsettled(base, local, standing);
+    if (local.files.length === 0) return this.#advance(base, local, standing);
+    if (lost) return this.#diverged(base, target);
+    if (force || (untouched && local.others.length === 0)) return this.#advance(base, local, standing);
+
+    const step = await this.#edits.handle(base, local, { ...standing, target: incoming });
+    if (step === "again") return step;
+    if (step?.outcome === "conflict") return step;
+    if (!step) return this.#advance(base, local, standing);
+    if (sameVersion(base, target)) return step;
+    if (incoming) return this.#update(base, incoming, history);
+    if (step.outcome === "refused") this.sync.report.add(this.name, step);
+    return this.#retire(base, target);
   }
 
-  #read(...known: (readonly ListedFile[])[]): LocalFolder {
-    return readLocalFolder(this.sync.state.folderOf(this.name), known.flat());
-  }
-
-  #conflict(unsettled: string[]): Result {
-    return { outcome: "conflict", message: howToSettle(this.name, unsettled.sort()) };
+  /** For a folder with no edits. */
+  async #advance(base: Base, local: LocalFolder, { target }: Standing): Promise<Step> {
+    if (target?.skillId !== base.skillId) return this.#retire(base, target);
+    return alike(local.files, target.files) ? "current" : this.#write(local.files, target);
   }
 
   async #write(from: readonly ListedFile[] | undefined, target: Listing): Promise<Step> {
-    const wanted = differences(from ?? [], target.files).flatMap(({ after }) => after ?? []);
-    const blobs = await this.sync.remote.download(target, wanted);
-    const swapped = swapFolder(this.sync.state, { name: this.name, from, to: target.files, blobs, base: target });
-    return swapped ? done("written", target) : "again";
+    return (await this.#folder.write(from, target)) ? done("written", target) : "again";
+  }
+
+  /** Brings the server's changes into a folder that keeps its edits. */
+  async #update(base: Base, target: Listing, history: Standing["history"]): Promise<Step> {
+    const { remote, report } = this.sync;
+    const next = { ...target, settling: base.settling };
+    const updated = await (history === "intact"
+      ? this.#folder.bringIn(base.files, next, "lines", (files) => remote.download(base, files))
+      : this.#folder.bringIn(base.files, next, "files"));
+    if (updated) report.add(this.name, { ...done("written", target), message: "Local edits are kept." });
+    return "again";
+  }
+
+  /** The folder is there, and holds no skill that sync wrote. */
+  async #arrive(base: Base | undefined, local: LocalFolder, target: Listing): Promise<Step> {
+    const { state, remote, force } = this.sync;
+    if (force) return this.#overwrite(base, target, "replaced");
+    // A conflict from before a removal comes back with the skill, unless its copies would have to change.
+    if (local.unsettled.length > 0 && base?.number !== target.number) return this.#conflict(local);
+    if (!base || (fileAt(local.files, SKILL_MD) && !base.left?.includes(SKILL_MD))) {
+      // It may be a copy of an older version, as in a fresh clone of a repository that holds the folder.
+      const like = fileAt(local.files, SKILL_MD) ? versionsLike(local, await remote.histories.of(target.skillId)) : [];
+      const copied = like.slice(0, VERSIONS_TRIED).find(({ files }) => alike(this.#folder.read(files).files, files));
+      if (!copied) return NOT_OURS;
+      state.setBase(this.name, copied);
+      return "again";
+    }
+    if (base.skillId !== target.skillId) return this.#overwrite(base, target, "rescued");
+    if (local.files.length === 0 && !base.left?.length) return this.#write([], target);
+
+    // The skill is back, and the edits that its removal left behind are edits again.
+    const present = this.#folder.read((base.left ?? []).flatMap((path) => [{ path }, { path: path + PARKED }])).files;
+    const old = (await remote.histories.of(base.skillId)).find(({ number }) => number === base.number);
+    const files = old?.files.filter(({ path }) => fileAt(present, path) || fileAt(present, path + PARKED)) ?? [];
+    if (old) await this.#folder.learnLineEndings(old, files);
+    return this.#update({ ...base, files }, target, "intact");
+  }
+
+  /** The folder's skill is no longer the one to hold. `target` is another of its name, if there is one. */
+  async #retire(base: Base, target: Listing | undefined): Promise<Step> {
+    if (target) return this.#overwrite(base, target, "rescued");
+    const left = this.#folder.remove(base);
+    if (!left) return "again";
+    if (left.length === 0) return { outcome: "removed" };
+    return { outcome: "removed", message: `Your edits stay in ${listOf(left)}, and rejoin the skill if it returns.` };
+  }
+
+  async #overwrite(
+    base: Base | undefined,
+    target: Listing | undefined,
+    outcome: Result["outcome"],
+    lost = false,
+  ): Promise<Step> {
+    const result = await this.#folder.overwrite(base, target, lost);
+    if (!result) return "again";
+    const plainly: Result = target ? done("written", target) : { outcome: "removed" };
+    if (!result.kept) return plainly;
+    const why = outcome === "rescued" ? `${target?.skillId} has taken this name. ` : "";
+    return { ...plainly, outcome, message: `${why}Your edits are kept in ${result.kept}.` };
+  }
+
+  async #unsettled(base: Base, local: LocalFolder, { target, history }: Standing): Promise<Step> {
+    const paths = local.unsettled.map(settledBy);
+    if (!paths.every((path) => base.settling?.includes(path))) {
+      this.sync.state.setBase(this.name, { ...base, settling: [...new Set([...(base.settling ?? []), ...paths])] });
+      return "again";
+    }
+    if (history === "lost" || history === "no such skill") return this.#conflict(local);
+    if (target?.skillId !== base.skillId) return this.#retire(base, target);
+    // A copy that the user may have read already is never changed under them.
+    const changes = differences(base.files, target.files);
+    if (changes.length === 0 || changes.some(({ path }) => paths.includes(path))) return this.#conflict(local);
+    return this.#update(base, target, history);
+  }
+
+  #conflict({ unsettled }: LocalFolder): Result {
+    return { outcome: "conflict", message: howToSettle(this.name, unsettled.sort()) };
   }
 
   /** The folder may hold the only copy of a version, and shares no base with the server. */
@@ -100,76 +190,7 @@ export class Reconciliation {
     const lost = `The server no longer has ${base.skillId}@${base.number} as it was synced, as after a restore from a backup.`;
     if (!target) return { outcome: "skipped", message: `${lost} The folder is kept: import it or delete it.` };
     this.sync.report.add(this.name, { outcome: "skipped", message: `${lost} Nothing is overwritten.` });
-    return this.#bringIn([], target);
-  }
-
-  async #edited(base: Base, local: LocalFolder, { target, history }: Standing): Promise<Step> {
-    const { remote, report, push } = this.sync;
-    if (!push) {
-      const why = target ? "gets no updates" : "is not removed, though the server no longer offers the skill";
-      return { outcome: "edited", message: `It has local edits, so it ${why}. Send them with --push, or undo them.` };
-    }
-    // A change on the server can bring us here while an editor has the file emptied or moved aside.
-    await pause(SAVING_MS);
-    if (!alike(local.files, this.#read(base.files, target?.files ?? []).files)) return "again";
-    if (!local.files.some(({ path }) => path === SKILL_MD)) return refused(`It has no ${SKILL_MD}.`);
-    if (history === "redacted") return this.#bringIn(base.files, await remote.latest(base.skillId));
-
-    const { saved, userErrors } = await remote.push(base, local).catch((error) => {
-      if (!hasCode(error, "FORBIDDEN")) throw error;
-      return { saved: undefined, userErrors: [error] };
-    });
-    const merging = remote.label === "latest";
-    if (saved) {
-      // The base moves on even if the user has typed more, or their next edit would conflict with their last.
-      if (merging || alike(local.files, saved.files)) await this.#bringIn(local.files, saved, async () => local.blobs);
-      else if (target) await this.#write(local.files, target);
-      const message = merging ? undefined : `The folder shows it once label ${remote.label} points at it.`;
-      report.add(this.name, { ...done("pushed", saved), message });
-      return "again";
-    }
-    if (
-      !userErrors.some(
-        ({ code }) => code === "MERGE_CONFLICT" || (code === "PATH_CONFLICT" && !sameVersion(base, target)),
-      )
-    ) {
-      return refused(userErrors.map(({ message }) => message).join(" "));
-    }
-    const baseBytes = (files: ListedFile[]) => remote.download(base, files);
-    return this.#bringIn(base.files, await remote.latest(base.skillId), merging ? baseBytes : undefined);
-  }
-
-  /** Makes `theirs` the base of a folder that has edits. Without the base's bytes, nothing is merged. */
-  async #bringIn(
-    base: readonly ListedFile[],
-    theirs: Listing,
-    baseBytes?: (files: ListedFile[]) => Promise<ReadonlyMap<string, Buffer>>,
-  ): Promise<"again"> {
-    const { state, remote } = this.sync;
-    const changes = differences(base, theirs.files);
-    if (changes.length === 0) {
-      state.setBase(this.name, theirs);
-      return "again";
-    }
-    const [added, replaced] = [
-      changes.flatMap(({ after }) => after ?? []),
-      changes.flatMap(({ before }) => before ?? []),
-    ];
-    const blobs = new Map([...(await remote.download(theirs, added)), ...((await baseBytes?.(replaced)) ?? [])]);
-    for (let tries = 0; tries < TRIES; tries++) {
-      const local = this.#read(base, theirs.files);
-      const next = await combine({ base, local, theirs: theirs.files, blobs, merge: !!baseBytes });
-      if (swapFolder(state, { name: this.name, from: local.files, to: next.files, blobs: next.blobs, base: theirs }))
-        break;
-    }
+    await this.#folder.bringIn([], target, "nothing");
     return "again";
   }
-}
-
-function done(outcome: Result["outcome"], { skillId, number }: Listing): Result {
-  return { outcome, skillId, version: number };
-}
-
-function refused(reason: string): Result {
-  return { outcome: "refused", message: `Your edit is kept here, but was not saved. ${reason}` };
 }

@@ -1,67 +1,107 @@
+import { LRUCache } from "lru-cache";
 import type { Client } from "../../client/create-client.js";
 import { hasCode } from "../../client/skillwire-error.js";
-import { whyLeftOut } from "../../folder/left-out.js";
 import { digestOf } from "../../format/files.js";
+import { MiB } from "../../format/limits.js";
 import { foldName, isName } from "../../format/names.js";
 import { checkPathConflicts, parsePath } from "../../format/paths.js";
 import { quote } from "../../format/refusal.js";
 import { downloadFiles } from "../download.js";
-import { alike, differences, type ListedFile, type Listing } from "./listing.js";
+import { Histories, type PastVersion } from "./history.js";
+import { alike, differences, type ListedFile, type Listing, takesPart } from "./listing.js";
 import type { LocalFolder } from "./local-folder.js";
 import {
   SyncCatalogueDocument,
+  SyncHistoryDocument,
   SyncLatestDocument,
   SyncLookUpDocument,
+  SyncOffersDocument,
   SyncPushDocument,
   type SyncSkillFragment,
   SyncStartDocument,
   type SyncVersionFragment,
 } from "./operations.generated.js";
+import { carriesLabel, matcherOf, type Offer, type Selection } from "./selection.js";
 import type { Base } from "./state.js";
 
 const PAGE = 200;
+const SUMMARY = "Edited in a synced folder";
 
 export interface Standing {
   /** What the folder should hold, if anything. */
   target: Listing | undefined;
   /** Whether the server has the version that the folder came from. "lost" follows a restore from a backup. */
   history: "intact" | "redacted" | "lost" | "no such skill";
+  /** The folder's skill is to be removed for no other reason than that it lacks the label. */
+  unlabelled?: boolean;
 }
 
 /** The server, as sync sees it: one version for each name. */
 export class Remote {
+  readonly label: string;
+  readonly histories = new Histories((skillId, firstPage) => this.#versionsOf(skillId, firstPage));
+  readonly #selects: (name: string) => boolean;
+  /** The same earlier texts are compared with one edit after another. */
+  readonly #bytes = new LRUCache<string, Buffer>({ maxSize: 16 * MiB, sizeCalculation: ({ length }) => length + 1 });
   #user = "";
 
   constructor(
     readonly client: Client,
-    readonly label: string,
-  ) {}
+    readonly selection: Selection,
+  ) {
+    this.label = selection.label;
+    this.#selects = matcherOf(selection.only);
+  }
 
   async start(): Promise<{ project: string; cursor: string }> {
     const { viewer, cursor } = await this.client.request(SyncStartDocument, {});
     this.#user = viewer.user;
+    this.forgetPast();
     return { project: viewer.project, cursor };
   }
 
-  async catalogue(): Promise<Map<string, Listing>> {
+  /** The version that each selected name should hold, and all that could be selected. */
+  async catalogue(): Promise<{ catalogue: Map<string, Listing>; offers: Offer[] }> {
     const skills = new Map<string, SyncSkillFragment>();
-    let after: string | null | undefined;
-    for (let first = PAGE, more = true; more; ) {
-      try {
-        const page = (await this.client.request(SyncCatalogueDocument, { label: this.label, first, after })).skills;
-        for (const skill of page.nodes) skills.set(skill.id, skill);
-        ({ hasNextPage: more, endCursor: after } = page.pageInfo);
-      } catch (error) {
-        if (first === 1 || !hasCode(error, "LIMIT_EXCEEDED")) throw error;
-        first = Math.ceil(first / 4);
-      }
-    }
-    const targets = new Map<string, Listing>();
+    const page = async (range: Range) =>
+      (await this.client.request(SyncCatalogueDocument, { label: this.label, ...range })).skills;
+    for await (const skill of paged(page)) skills.set(skill.id, skill);
+    const catalogue = new Map<string, Listing>();
     for (const { name } of skills.values()) {
-      const target = firstUsable(Object.values(this.#idsOf(name)).map((id) => skills.get(id)));
-      if (target) targets.set(name, target);
+      const target = this.#selects(name) && firstUsable(Object.values(this.#idsOf(name)).map((id) => skills.get(id)));
+      if (target) catalogue.set(name, target);
     }
-    return targets;
+    return { catalogue, offers: [...skills.values()].flatMap((skill) => this.#offerOf(skill)) };
+  }
+
+  async labelInUse(): Promise<boolean> {
+    const page = async (range: Range) =>
+      (await this.client.request(SyncOffersDocument, { label: this.label, ...range })).skills;
+    for await (const skill of paged(page)) if (this.#offerOf(skill).some(carriesLabel)) return true;
+    return false;
+  }
+
+  /** Empty for another user's skill, which an admin is shown too. */
+  #offerOf({ id, name, version }: { id: string; name: string; version: unknown }): Offer[] {
+    const ids = this.#idsOf(name);
+    return Object.values(ids).includes(id) ? [{ name, builtin: id === ids.builtin, labelled: !!version }] : [];
+  }
+
+  async *#versionsOf(id: string, firstPage?: number): AsyncGenerator<PastVersion> {
+    const page = async (range: Range) => {
+      const { skill } = await this.client.request(SyncHistoryDocument, { id, ...range });
+      if (!skill) throw new Error(`${id} is no longer on the server.`);
+      return skill.versions;
+    };
+    for await (const version of paged(page, firstPage)) {
+      const pushedByUser = version.author.user === this.#user && version.changeSummary === SUMMARY;
+      yield { skillId: id, number: version.number, files: version.files.filter(takesPart), pushedByUser };
+    }
+  }
+
+  forgetPast(): void {
+    this.histories.forget();
+    this.#bytes.clear();
   }
 
   async lookUp(name: string, base: Listing | undefined): Promise<Standing> {
@@ -73,14 +113,14 @@ export class Remote {
       baseNumber: base?.number ?? 1,
     };
     const reply = await this.client.request(SyncLookUpDocument, variables);
-    const target = firstUsable([reply.project, reply.user, reply.builtin]);
+    const selected = this.#selects(name);
+    const target = selected ? firstUsable([reply.project, reply.user, reply.builtin]) : undefined;
     if (!base || !reply.base) return { target, history: "no such skill" };
-    const { version } = reply.base;
-    if (version?.redacted) return { target, history: "redacted" };
-    return {
-      target,
-      history: version && alike(listingOf(base.skillId, version).files, base.files) ? "intact" : "lost",
-    };
+    const { version, archived } = reply.base;
+    const unlabelled = selected && !target && !archived;
+    if (version?.redacted) return { target, unlabelled, history: "redacted" };
+    const intact = version && alike(listingOf(base.skillId, version).files, base.files);
+    return { target, unlabelled, history: intact ? "intact" : "lost" };
   }
 
   async latest(skillId: string): Promise<Listing> {
@@ -95,6 +135,13 @@ export class Remote {
     return new Map(downloaded.map(({ digest, bytes }) => [digest, bytes]));
   }
 
+  async read(version: Listing, file: ListedFile): Promise<Buffer> {
+    const bytes = this.#bytes.get(file.digest) ?? (await this.download(version, [file])).get(file.digest);
+    if (!bytes) throw new Error(`The server sent other bytes for ${quote(file.path)} than it listed.`);
+    this.#bytes.set(file.digest, bytes);
+    return bytes;
+  }
+
   /** The key follows from the edit, so a run that was killed before it heard the answer saves nothing twice. */
   async push({ skillId, number, files, stamp }: Base, local: LocalFolder) {
     const changes = differences(files, local.files);
@@ -107,7 +154,7 @@ export class Remote {
       baseVersion: number,
       fileChanges,
       deleteFiles: changes.flatMap(({ path, after }) => (after ? [] : path)),
-      changeSummary: "Edited in a synced folder",
+      changeSummary: SUMMARY,
       idempotencyKey: digestOf(JSON.stringify([stamp, changes])),
     };
     const { version, userErrors } = (await this.client.request(SyncPushDocument, { input })).updateSkill;
@@ -121,6 +168,32 @@ export class Remote {
   }
 }
 
+interface Range {
+  first: number;
+  after: string | null | undefined;
+}
+
+interface Page<Item> {
+  nodes: Item[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}
+
+/** Asks for smaller pages if one is too costly. `firstPage` suits a reader that will probably stop early. */
+async function* paged<Item>(page: (range: Range) => Promise<Page<Item>>, firstPage = PAGE): AsyncGenerator<Item> {
+  let after: Range["after"];
+  for (let size = PAGE, more = true; more; ) {
+    const first = after ? size : Math.min(size, firstPage);
+    try {
+      const { nodes, pageInfo } = await page({ first, after });
+      yield* nodes;
+      ({ hasNextPage: more, endCursor: after } = pageInfo);
+    } catch (error) {
+      if (first === 1 || !hasCode(error, "LIMIT_EXCEEDED")) throw error;
+      size = Math.ceil(first / 4);
+    }
+  }
+}
+
 export function isSkillName(name: string): boolean {
   return isName(name) && foldName(name) === name;
 }
@@ -130,9 +203,9 @@ function firstUsable(skills: (SyncSkillFragment | null | undefined)[]): Listing 
   return skill?.version ? listingOf(skill.id, skill.version) : undefined;
 }
 
-/** Paths are checked again, as they are about to be written. Those that scans leave out belong to the folder's user. */
+/** Paths are checked again, as they are about to be written. */
 function listingOf(skillId: string, { number, files }: SyncVersionFragment): Listing {
   const checked = files.map((file) => ({ ...file, path: parsePath(file.path) }));
   checkPathConflicts(checked.map(({ path }) => path));
-  return { skillId, number, files: checked.filter(({ path }) => !path.split("/").some(whyLeftOut)) };
+  return { skillId, number, files: checked.filter(takesPart) };
 }

@@ -1,23 +1,29 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
-import { digestOf, SKILL_MD } from "../../format/files.js";
+import { lstatSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { digestOf } from "../../format/files.js";
+import { hideSkills } from "./kept-files.js";
 import type { SyncState } from "./state.js";
 
 /**
  * Takes something out of a skill's folder without deleting it, since a program that has it open may yet write to it.
  * Its new name starts with the digest that it should have.
  */
-export function setAside(state: SyncState, name: string, path: string, digest = "sha256:unknown"): void {
+export function setAside(
+  state: SyncState,
+  name: string,
+  path: string,
+  digest = "sha256:unknown",
+  knownAs = path,
+): void {
   if (!lstatSync(path, { throwIfNoEntry: false })) return;
-  const hint = `${name.slice(0, 24)}-${basename(path).slice(-24)}`.toWellFormed();
+  const hint = `${name.slice(0, 24)}-${basename(knownAs).slice(-24)}`.toWellFormed();
   const label = `${digest.slice("sha256:".length)}-${hint}.${randomBytes(4).toString("hex")}`;
   renameSync(path, state.path("replaced", label));
 }
 
 /** Deletes what was set aside at least `ageMs` ago and has not changed. Gives the paths where the rest is now kept. */
-export function sweepReplaced(state: SyncState, ageMs: number): string[] {
-  const kept: string[] = [];
+export function* sweepReplaced(state: SyncState, ageMs: number): Generator<string> {
   for (const label of readdirSync(state.path("replaced"))) {
     const path = state.path("replaced", label);
     const stats = lstatSync(path);
@@ -30,11 +36,9 @@ export function sweepReplaced(state: SyncState, ageMs: number): string[] {
       rmSync(path, { recursive: true });
       continue;
     }
-    const skillMd = join(path, SKILL_MD);
-    if (stats.isDirectory() && existsSync(skillMd)) renameSync(skillMd, `${skillMd}.kept`);
+    if (stats.isDirectory()) hideSkills(path);
     const target = state.path("kept", hint.join("-"));
     renameSync(path, target);
-    kept.push(target);
+    yield target;
   }
-  return kept;
 }

@@ -1,8 +1,10 @@
+import { quote } from "../../format/refusal.js";
 import { plain, print, printJson, warn } from "../output.js";
+import type { Listing } from "./listing.js";
 
-const DONE = ["written", "adopted", "pushed", "removed"] as const;
+const DONE = ["written", "adopted", "pushed", "removed", "refreshed", "replaced"] as const;
 /** The folder is not current, though nothing went wrong. */
-const PASSED_OVER = ["edited", "skipped"] as const;
+const PASSED_OVER = ["edited", "skipped", "unsent"] as const;
 const FAILED = ["conflict", "refused", "rescued", "failed"] as const;
 
 export interface Result {
@@ -10,12 +12,25 @@ export interface Result {
   skillId?: string;
   version?: number;
   message?: string;
+  paths?: readonly string[];
+}
+
+const PATHS_SHOWN = 20;
+
+export function done(outcome: Result["outcome"], { skillId, number }: Listing): Result {
+  return { outcome, skillId, version: number };
+}
+
+export function listOf(paths: readonly string[]): string {
+  const shown = paths.slice(0, PATHS_SHOWN).map((path) => quote(path));
+  return shown.join(", ") + (paths.length > PATHS_SHOWN ? ` and ${paths.length - PATHS_SHOWN} more` : "");
 }
 
 /** Prints what happens to each folder. A standing trouble is said once, until it ends or becomes another. */
 export class Report {
   failed = false;
-  readonly #troubles = new Map<string, string | undefined>();
+  readonly #troubles = new Map<string, Result>();
+  readonly #unsent = new Map<string, string>();
 
   constructor(private readonly json: boolean) {}
 
@@ -23,21 +38,41 @@ export class Report {
     return this.#troubles.has(name);
   }
 
+  /** Trying again may help, with no change on either side. */
+  hasFailed(name: string): boolean {
+    return this.#troubles.get(name)?.outcome === "failed";
+  }
+
   clear(name: string): void {
     this.#troubles.delete(name);
   }
 
   add(name: string, result: Result): void {
-    const { outcome, skillId, version, message } = result;
-    const done = DONE.some((kind) => kind === outcome);
-    if (done) this.clear(name);
-    else if (this.isTroubled(name) && this.#troubles.get(name) === message) return;
-    else this.#troubles.set(name, message);
-    this.failed ||= FAILED.some((kind) => kind === outcome);
+    if (isDone(result)) this.clear(name);
+    else if (this.isTroubled(name) && this.#troubles.get(name)?.message === result.message) return;
+    else this.#troubles.set(name, result);
+    this.failed ||= FAILED.some((kind) => kind === result.outcome);
+    this.#print(name, result);
+  }
 
+  /** New files are no trouble, and are listed again only when the list changes. */
+  listUnsent(name: string, paths: readonly string[]): void {
+    const list = paths.join("\0");
+    if (list === (this.#unsent.get(name) ?? "")) return;
+    this.#unsent.set(name, list);
+    const message = `New here, and sent only with --add: ${listOf(paths)}.`;
+    if (paths.length > 0) this.#print(name, { outcome: "unsent", message, paths });
+  }
+
+  #print(name: string, result: Result): void {
+    const { outcome, skillId, version, message } = result;
     if (this.json) printJson({ name, ...result });
-    else if (done)
+    else if (isDone(result))
       print(plain([outcome, name, skillId && `(${skillId}@${version})`, message].filter(Boolean).join(" ")));
     else warn(`${outcome} ${name}: ${message}`);
   }
+}
+
+function isDone({ outcome }: Result): boolean {
+  return DONE.some((kind) => kind === outcome);
 }

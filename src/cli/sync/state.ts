@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import {
+  closeSync,
   existsSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -12,12 +14,21 @@ import {
 import { join, resolve } from "node:path";
 import Sqlite from "better-sqlite3";
 import { quote } from "../../format/refusal.js";
-import type { Listing } from "./listing.js";
+import { type Listing, takesPart } from "./listing.js";
+import { EVERYTHING, type Selection } from "./selection.js";
 
 const STATE = ".skillwire-sync";
+const IGNORE_ALL = "*\n";
 
 /** The version that a folder was last brought up to. Whatever differs from it is a local edit. */
-export interface Base extends Listing {
+export interface NewBase extends Listing {
+  /** Paths that were in conflict. What the user makes of them is meant, however much it is like an older version. */
+  settling?: readonly string[] | undefined;
+  /** Once the skill is removed, and `files` is empty: the edited files that stayed behind. */
+  left?: readonly string[] | undefined;
+}
+
+export interface Base extends NewBase {
   /** New each time, so that making the same edit again later is a new save and not a retry. */
   stamp: string;
 }
@@ -25,6 +36,8 @@ export interface Base extends Listing {
 /** A synced directory and its bookkeeping, held by this process alone until `close`. */
 export class SyncState {
   readonly directory: string;
+  /** Is told just before a skill's folder is moved. Windows moves none that has a watched folder inside. */
+  beforeMoving: ((name: string) => void) | undefined;
   readonly #lock: Sqlite.Database;
 
   constructor(directory: string) {
@@ -36,15 +49,13 @@ export class SyncState {
         throw new Error(`${folder} is or holds a link, and sync writes through none. Remove the link.`);
       }
     }
-    // The operating system drops SQLite's file lock when the process dies, however it dies.
-    this.#lock = new Sqlite(this.path("lock"), { timeout: 0 });
+    this.#lock = takeLock(this.path("lock"), directory);
     try {
-      this.#lock.exec("BEGIN EXCLUSIVE");
+      if (this.#read(this.path(".gitignore")) !== IGNORE_ALL) this.#write(this.path(".gitignore"), IGNORE_ALL);
     } catch (error) {
-      const busy = error instanceof Sqlite.SqliteError && error.code === "SQLITE_BUSY";
-      throw busy ? new Error(`Another sync is already running on ${directory}. Stop it first.`) : error;
+      this.close();
+      throw error;
     }
-    this.#write(this.path(".gitignore"), "*\n");
   }
 
   path(...parts: string[]): string {
@@ -65,29 +76,80 @@ export class SyncState {
     );
   }
 
+  /** What the folder was last told to hold. */
+  get selection(): Selection {
+    return this.#readJson<Selection>(this.path("selection")) ?? EVERYTHING;
+  }
+
+  remember(selection: Selection): void {
+    const text = JSON.stringify(selection);
+    if (text !== JSON.stringify(this.selection)) this.#write(this.path("selection"), text, true);
+  }
+
   names(): string[] {
     return readdirSync(this.path("bases")).flatMap((file) => (file.endsWith(".json") ? file.slice(0, -5) : []));
   }
 
   baseOf(name: string): Base | undefined {
-    const file = this.path("bases", `${name}.json`);
-    const text = existsSync(file) && readFileSync(file, "utf8");
     // A power cut can leave it empty. The folder is then someone else's until it is found identical.
-    return text ? JSON.parse(text) : undefined;
+    const base = this.#readJson<Base>(this.path("bases", `${name}.json`));
+    return base && { ...base, files: base.files.filter(takesPart) };
   }
 
-  setBase(name: string, listing: Listing | undefined): void {
+  setBase(name: string, base: NewBase | undefined): void {
     const file = this.path("bases", `${name}.json`);
-    if (listing) this.#write(file, JSON.stringify({ ...listing, stamp: randomUUID() }));
-    else rmSync(file, { force: true });
+    if (!base) return void rmSync(file, { force: true });
+    const { skillId, number, files, settling, left } = base;
+    this.#write(file, JSON.stringify({ skillId, number, files, settling, left, stamp: randomUUID() }));
   }
 
   close(): void {
     this.#lock.close();
   }
 
+  #read(file: string): string {
+    return existsSync(file) ? readFileSync(file, "utf8") : "";
+  }
+
+  #readJson<Value>(file: string): Value | undefined {
+    const text = this.#read(file);
+    try {
+      return text ? JSON.parse(text) : undefined;
+    } catch {
+      throw new Error(`${file} is damaged. Delete it, and run sync again.`);
+    }
+  }
+
   #write(file: string, text: string, flush = false): void {
-    writeFileSync(this.path("next"), text, { flush });
-    renameSync(this.path("next"), file);
+    atPath(file, () => {
+      writeFileSync(this.path("next"), text, { flush });
+      renameSync(this.path("next"), file);
+    });
+  }
+}
+
+/** A system error names no path if it comes from a write, and a temporary one if from staging. This gives it `path`. */
+export function atPath(path: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    throw Object.assign(error as Error, { path, dest: undefined });
+  }
+}
+
+/** The operating system drops SQLite's file lock when the process dies, however it dies. */
+function takeLock(file: string, directory: string): Sqlite.Database {
+  // SQLite does not say why it cannot open a file. No other descriptor may be closed once the lock is held.
+  closeSync(openSync(file, "a"));
+  const lock = new Sqlite(file, { timeout: 0 });
+  try {
+    // A journal on disk would need space, which a full disk lacks.
+    return lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+  } catch (error) {
+    lock.close();
+    if (!(error instanceof Sqlite.SqliteError)) throw error;
+    if (error.code === "SQLITE_BUSY")
+      throw new Error(`Another sync is already running on ${directory}. Stop it first.`);
+    throw new Error(`Cannot lock ${file}: ${error.message}. Delete it, or sync a folder on a local disk.`);
   }
 }

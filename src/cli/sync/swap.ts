@@ -3,14 +3,15 @@ import { dirname, join, sep } from "node:path";
 import { digestOf, SKILL_MD } from "../../format/files.js";
 import { isName } from "../../format/names.js";
 import { quote } from "../../format/refusal.js";
-import { type Difference, differences, type ListedFile, type Listing } from "./listing.js";
+import { type Difference, differences, type ListedFile, parentsOf } from "./listing.js";
 import { setAside } from "./replaced-files.js";
-import type { SyncState } from "./state.js";
+import { atPath, type NewBase, type SyncState } from "./state.js";
 
 /*
  * Node cannot exchange two folders in one step. So a skill's folder is moved out of sight, checked for late edits,
  * changed by renames alone, and moved back. It stays the same folder: what sync does not manage never leaves it, and
- * shells and editors that are inside it stay there. Every step can be taken again after a kill.
+ * shells and editors that are inside it stay there. Every step can be taken again after a kill, and taken back
+ * if a later one fails.
  */
 
 export interface Swap {
@@ -20,18 +21,28 @@ export interface Swap {
   to: readonly ListedFile[];
   /** By digest, for the files that change. */
   blobs: ReadonlyMap<string, Uint8Array>;
-  base: Listing;
+  base: NewBase;
 }
 
 interface Plan {
   name: string;
   steps: Difference[];
-  base: Listing;
+  base: NewBase;
 }
 
-const statOf = (path: string) => fs.lstatSync(path, { throwIfNoEntry: false });
+/** A name that is too long, or that runs through a file, is no more there than one that is missing. */
+function statOf(path: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (["ENAMETOOLONG", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
+}
 
-/** False, with nothing changed, if a file that would be replaced is no longer as it was read. */
+const digestOnDisk = (file: ListedFile | undefined) => file?.digestOnDisk ?? file?.digest;
+
+/** False, with nothing changed, if a file that would be replaced is no longer as it was read. A failure changes nothing. */
 export function swapFolder(state: SyncState, { name, from, to, blobs, base }: Swap): boolean {
   finishSwap(state);
   const steps = differences(from ?? [], to).sort((a, b) => Number(a.path === SKILL_MD) - Number(b.path === SKILL_MD));
@@ -40,21 +51,24 @@ export function swapFolder(state: SyncState, { name, from, to, blobs, base }: Sw
     return true;
   }
   const work = (file: string) => state.path("work", file);
-  for (const [index, { path, after }] of steps.entries()) {
-    if (!after) continue;
-    const bytes = blobs.get(after.digest);
-    if (!bytes) throw new Error(`The server sent other bytes for ${quote(path)} than it listed.`);
-    fs.writeFileSync(work(`${index}`), bytes, { mode: after.executable ? 0o777 : 0o666, flag: "wx", flush: !!from });
-  }
-  const plan = { name, steps, base };
-  if (!from) return createFolder(state, plan);
-
-  fs.writeFileSync(work("plan"), JSON.stringify(plan), { flush: true });
+  const [plan, folder] = [{ name, steps, base }, state.folderOf(name)];
   try {
-    if (!isAsRead(state.folderOf(name), steps)) return false;
-    fs.renameSync(state.folderOf(name), work("folder"));
+    for (const [index, { path, after }] of steps.entries()) {
+      if (!after) continue;
+      const bytes = blobs.get(after.digest);
+      if (!bytes) throw new Error(`The server sent other bytes for ${quote(path)} than it listed.`);
+      const options = { mode: after.executable ? 0o777 : 0o666, flag: "wx", flush: !!from };
+      atPath(join(folder, path), () => fs.writeFileSync(work(`${index}`), bytes, options));
+    }
+    if (!from) return createFolder(state, plan);
+
+    atPath(folder, () => fs.writeFileSync(work("plan"), JSON.stringify(plan), { flush: true }));
+    if (!isAsRead(folder, steps)) return false;
+    state.beforeMoving?.(name);
+    atPath(folder, () => fs.renameSync(folder, work("folder")));
     if (!isAsRead(work("folder"), steps)) return false;
-    fs.writeFileSync(work("checked"), "");
+    atPath(folder, () => fs.writeFileSync(work("checked"), ""));
+    applyOrUndo(state, plan);
     return true;
   } finally {
     finishSwap(state);
@@ -71,12 +85,15 @@ export function finishSwap(state: SyncState): void {
         `${work("plan")} leads outside its skill's folder, so sync did not write it. Move ${work("")} away.`,
       );
     }
-    if (statOf(work("checked"))) {
-      if (!statOf(work("deleted"))) deleteFiles(state, work("folder"), plan);
-      // From here on, a deleted path may be in use again, as a folder or in another letter case.
-      if (plan.steps.some(({ after }) => !after)) fs.writeFileSync(work("deleted"), "");
-      placeFiles(state, work("folder"), plan);
-      state.setBase(plan.name, plan.base);
+    try {
+      if (statOf(work("checked"))) applyOrUndo(state, plan);
+    } catch (error) {
+      // If the failure lasts, it is reported when this skill's turn comes.
+      if (statOf(work("checked"))) throw error;
+    }
+    if (statOf(work("undoing"))) undo(state, plan);
+    for (const [index, { path, before }] of plan.steps.entries()) {
+      setAside(state, plan.name, work(`old-${index}`), digestOnDisk(before), path);
     }
     if (plan.base.files.length > 0 || !removeIfEmpty(work("folder"))) {
       while (!moveIfFree(work("folder"), state.folderOf(plan.name))) {
@@ -85,6 +102,39 @@ export function finishSwap(state: SyncState): void {
     }
   }
   for (const file of fs.readdirSync(work(""))) fs.rmSync(work(file), { recursive: true });
+}
+
+/** On a failure it leaves the mark that has `finishSwap` undo the steps. Renaming the mark needs no free space. */
+function applyOrUndo(state: SyncState, plan: Plan): void {
+  const work = (file: string) => state.path("work", file);
+  try {
+    if (!statOf(work("deleted"))) deleteFiles(state, work("folder"), plan);
+    // From here on, a deleted path may be in use again, as a folder or in another letter case.
+    if (plan.steps.some(({ after }) => !after)) fs.writeFileSync(work("deleted"), "");
+    placeFiles(state, work("folder"), plan);
+    state.setBase(plan.name, plan.base);
+  } catch (error) {
+    fs.renameSync(work("checked"), work("undoing"));
+    throw error;
+  }
+  fs.rmSync(work("checked"));
+}
+
+function undo(state: SyncState, { steps }: Plan): void {
+  const work = (file: string) => state.path("work", file);
+  for (const [index, { path, before, after }] of steps.entries()) {
+    const [staged, target] = [work(`${index}`), join(work("folder"), path)];
+    // A new file stays if the one that it replaced is not here to go back.
+    if (!after || (before && !statOf(work(`old-${index}`)))) continue;
+    if (!statOf(staged) && statOf(target)?.isFile()) fs.renameSync(target, staged);
+    for (const parent of parentsOf(path).reverse()) removeIfEmpty(join(work("folder"), parent));
+  }
+  for (const [index, { path }] of steps.entries()) {
+    const [old, target] = [work(`old-${index}`), join(work("folder"), path)];
+    if (!statOf(old) || statOf(target)) continue;
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.renameSync(old, target);
+  }
 }
 
 /** A plan on disk may have come with a cloned repository or an unpacked archive. */
@@ -101,11 +151,14 @@ function createFolder(state: SyncState, plan: Plan): boolean {
   fs.mkdirSync(staged);
   // The base goes first: with no folder it means a local delete, which the next run makes good.
   state.setBase(plan.name, plan.base);
-  placeFiles(state, staged, plan);
-  if (moveIfFree(staged, target)) return true;
-  state.setBase(plan.name, previous);
-  finishSwap(state);
-  return false;
+  let created = false;
+  try {
+    placeFiles(state, staged, plan);
+    created = moveIfFree(staged, target);
+  } finally {
+    if (!created) state.setBase(plan.name, previous);
+  }
+  return created;
 }
 
 /** Throws if the folder could not take the change, which is better known before any of it is made. */
@@ -121,31 +174,35 @@ function isAsRead(folder: string, steps: readonly Difference[]): boolean {
     }
     const stats = statOf(join(folder, path));
     if (!before) return !stats || stats.isDirectory() || deleted.has(path.toLowerCase());
-    return stats?.isFile() && digestOf(fs.readFileSync(join(folder, path))) === before.digest;
+    return stats?.isFile() && digestOf(fs.readFileSync(join(folder, path))) === digestOnDisk(before);
   });
 }
 
 function deleteFiles(state: SyncState, folder: string, { name, steps }: Plan): void {
-  for (const { path, before, after } of steps) {
+  for (const [index, { path, after }] of steps.entries()) {
     if (after) continue;
-    setAside(state, name, join(folder, path), before?.digest);
-    for (const parent of parentsOf(path).reverse()) removeIfEmpty(join(folder, parent));
+    atPath(join(state.folderOf(name), path), () => {
+      takeOut(state, join(folder, path), index);
+      for (const parent of parentsOf(path).reverse()) removeIfEmpty(join(folder, parent));
+    });
   }
 }
 
 function placeFiles(state: SyncState, folder: string, { name, steps }: Plan): void {
-  for (const [index, { path, before, after }] of steps.entries()) {
+  for (const [index, { path, after }] of steps.entries()) {
     const [staged, target] = [state.path("work", `${index}`), join(folder, path)];
     if (!after || !statOf(staged)) continue;
-    if (path.includes("/")) fs.mkdirSync(dirname(target), { recursive: true });
-    setAside(state, name, target, before?.digest);
-    fs.renameSync(staged, target);
+    atPath(join(state.folderOf(name), path), () => {
+      if (path.includes("/")) fs.mkdirSync(dirname(target), { recursive: true });
+      takeOut(state, target, index);
+      fs.renameSync(staged, target);
+    });
   }
 }
 
-/** Outermost first. */
-function parentsOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+/** What a step replaces waits beside the plan until the whole swap has worked. */
+function takeOut(state: SyncState, path: string, step: number): void {
+  if (statOf(path)) fs.renameSync(path, state.path("work", `old-${step}`));
 }
 
 function removeIfEmpty(folder: string): boolean {

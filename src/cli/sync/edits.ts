@@ -1,0 +1,161 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { hasCode } from "../../client/skillwire-error.js";
+import { SKILL_MD } from "../../format/files.js";
+import { quote } from "../../format/refusal.js";
+import { howToSettle } from "./combine.js";
+import { alike, differences, fileAt, type ListedFile, type Listing, obstructs, sameVersion } from "./listing.js";
+import { type LocalFolder, THEIR_COPY } from "./local-folder.js";
+import type { Standing } from "./remote.js";
+import { done, listOf, type Result } from "./report.js";
+import type { SkillFolder } from "./skill-folder.js";
+import type { Base } from "./state.js";
+import type { Sync } from "./step.js";
+
+const SAVING_MS = 50;
+
+const EDITED: Result = {
+  outcome: "edited",
+  message: "It has local edits. Send them with --push, or take the server's side with --force.",
+};
+
+/** Tells a folder's edits from stale copies and from files that are its own, and sends the edits. */
+export class Edits {
+  /** New files that --add would send. */
+  unsent: string[] = [];
+  /** The base's files as they were when they were found not to be stale. Only that state may be sent. */
+  #judged: readonly ListedFile[] = [];
+  readonly #ignored = new Map<string, boolean>();
+
+  constructor(
+    private readonly sync: Sync,
+    private readonly name: string,
+    private readonly folder: SkillFolder,
+  ) {}
+
+  /** Undefined if there are no edits after all. A result means that they are still here, and says why. */
+  async handle(base: Base, found: LocalFolder, standing: Standing): Promise<Result | "again" | undefined> {
+    const { push, add, state } = this.sync;
+    const changes = differences(base.files, found.files);
+    const settling = base.settling?.filter((path) => fileAt(changes, path));
+    if (settling?.length !== base.settling?.length) {
+      state.setBase(this.name, { ...base, settling });
+      return "again";
+    }
+    const fresh = push ? await this.#notIgnored(found.others) : [];
+    this.unsent = add ? [] : fresh;
+    // Changes that the server has too, as after a push whose answer was not heard. The update takes them in.
+    const unlike = new Set(differences(found.files, standing.target?.files ?? base.files).map(({ path }) => path));
+    const arrived = changes.flatMap(({ path }) => (unlike.has(path) ? [] : path));
+    const intact = standing.history === "intact";
+    if (intact) {
+      const edited = changes.flatMap(({ before, after }) => (after && before) ?? []);
+      await this.folder.learnLineEndings(base, edited);
+      const step = await this.#checkForStale(base, found.others, arrived);
+      if (step) return step;
+    }
+    if (changes.length === 0 && !(add && fresh.length > 0)) return undefined;
+    // A file of the folder's own is never sent just because the server has gained one of its path.
+    const collides = changes.some(({ before }) => !before);
+    if (!push || collides || arrived.length > 0 || !intact) return EDITED;
+
+    const held = [...base.files, ...(add ? fresh.map((path) => ({ path })) : [])];
+    const local = this.folder.read(held);
+    // A change on the server can bring us here while an editor has the file emptied or moved aside.
+    await pause(SAVING_MS);
+    const now = this.folder.read(held);
+    const kept = now.files.filter(({ path }) => fileAt(base.files, path));
+    if (!alike(local.files, now.files) || !alike(this.#judged, kept)) return "again";
+    if (alike(local.files, base.files)) return "again";
+    if (!fileAt(local.files, SKILL_MD)) return refused(`It has no ${SKILL_MD}.`);
+    const [renamed] = this.#renames(base, local, this.unsent);
+    if (renamed) return refused(`${quote(renamed.from)} is now ${quote(renamed.to)}, a new file. Send it with --add.`);
+    return this.#push(base, local, standing.target);
+  }
+
+  async #checkForStale(
+    base: Base,
+    others: readonly string[],
+    arrived: readonly string[],
+  ): Promise<Result | "again" | undefined> {
+    const { remote, report } = this.sync;
+    let local = this.folder.read(base.files);
+    this.#judged = local.files;
+    const history = await remote.histories.of(base.skillId);
+    const meant = new Set([...(base.settling ?? []), ...arrived]);
+
+    // Files that the skill had once, and that have come back as they were.
+    const everHeld = new Set(others.length > 0 ? history.flatMap(({ files }) => files.map(({ path }) => path)) : []);
+    const formsOf = (path: string) => history.flatMap(({ files }) => fileAt(files, path) ?? []);
+    const revived = await this.#notIgnored(
+      others.filter((path) => everHeld.has(path) && !meant.has(path) && this.folder.copiedAt(path, formsOf(path))),
+    );
+    if (revived.length > 0) local = this.folder.read([...base.files, ...revived.map((path) => ({ path }))]);
+    for (const { from } of this.#renames(base, local, local.others)) meant.add(from);
+    const isReplaced = obstructs(local.others.map((path) => ({ path })));
+    for (const { path } of base.files) if (isReplaced(path)) meant.add(path);
+
+    const { StaleCheck } = await import("./stale.js");
+    const { stale, doubtful } = await new StaleCheck(remote, history, base, local).judge(meant);
+    if (stale.length > 0) {
+      // An editor that is saving has the file empty or missing for a moment, which an older version may match.
+      await pause(SAVING_MS);
+      if (!(await this.folder.restore(local, base, stale))) return "again";
+      const message = `Not an edit, but as in another version: ${listOf(stale)}. To go back on purpose, run "skillwire revert ${base.skillId} VERSION".`;
+      report.add(this.name, { ...done("refreshed", base), message });
+      return "again";
+    }
+    if (doubtful.length === 0) return undefined;
+    if (!(await this.folder.question(local, base, doubtful))) return "again";
+    const copies = doubtful.map((path) => path + THEIR_COPY).sort();
+    const why = `Your edit seems to start from an older version, and would undo later changes to ${listOf(doubtful)}.`;
+    return { outcome: "conflict", message: `${why} ${howToSettle(this.name, copies)}` };
+  }
+
+  #renames(base: Base, local: LocalFolder, others: readonly string[]): { from: string; to: string }[] {
+    const missing = differences(base.files, local.files).flatMap(({ before, after }) => (after ? [] : (before ?? [])));
+    return others.flatMap((to) => {
+      const from = this.folder.copiedAt(to, missing)?.path;
+      return from ? { from, to } : [];
+    });
+  }
+
+  /** Git is asked only of paths that it has not been asked about in this round. */
+  async #notIgnored(paths: readonly string[]): Promise<string[]> {
+    const unknown = paths.filter((path) => !this.#ignored.has(path));
+    if (unknown.length > 0) {
+      const { ignoredByGit } = await import("../../folder/git-ignore.js");
+      const ignored = await ignoredByGit(this.folder.path, unknown);
+      for (const path of unknown) this.#ignored.set(path, ignored.has(path));
+    }
+    return paths.filter((path) => !this.#ignored.get(path));
+  }
+
+  async #push(base: Base, local: LocalFolder, target: Listing | undefined): Promise<Result | "again"> {
+    const { remote, report } = this.sync;
+    const { saved, userErrors } = await remote.push(base, local).catch((error) => {
+      if (!hasCode(error, "FORBIDDEN")) throw error;
+      return { saved: undefined, userErrors: [error] };
+    });
+    const merging = remote.label === "latest" ? "lines" : "nothing";
+    if (saved) {
+      // The base moves on even if the user has typed more, or their next edit would conflict with their last.
+      if (merging === "lines" || alike(local.files, saved.files)) {
+        await this.folder.bringIn(local.files, saved, "lines", async () => local.blobs);
+      } else if (target) await this.folder.write(local.files, target);
+      const message = merging === "lines" ? undefined : `The folder shows it once label ${remote.label} points at it.`;
+      report.add(this.name, { ...done("pushed", saved), message });
+      return "again";
+    }
+    const reason = userErrors.map(({ message }) => message).join(" ");
+    const has = (wanted: string) => userErrors.some(({ code }) => code === wanted);
+    if (has("RATE_LIMITED")) throw new Error(reason);
+    if (!has("MERGE_CONFLICT") && !(has("PATH_CONFLICT") && !sameVersion(base, target))) return refused(reason);
+    const latest = { ...(await remote.latest(base.skillId)), settling: base.settling };
+    await this.folder.bringIn(base.files, latest, merging, (files) => remote.download(base, files));
+    return "again";
+  }
+}
+
+function refused(reason: string): Result {
+  return { outcome: "refused", message: `Your edit is kept here, but was not saved. ${reason}` };
+}
