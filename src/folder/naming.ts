@@ -111,7 +111,7 @@ function followMoves(
   const tail = (source: string, segments: number) => source.split("/").slice(-segments).map(toName).join("/");
   const wanted = new Set(newcomers.map(({ source }) => tail(source, 1)));
   const isPlain = ([name, source]: [string, string]) => Number(name === tail(source, 1));
-  // The last is taken first: the one that kept its folder's name, then by path.
+  // Names are popped from the end, so a name that is its folder's own is sorted after the made-up ones.
   const gone = [...vacated]
     .filter(([, source]) => wanted.has(tail(source, 1)))
     .sort((a, b) => isPlain(a) - isPlain(b) || (a[1] < b[1] ? 1 : -1));

@@ -99,10 +99,15 @@ mutation("importSkills", {
       }),
       ...commitFields(t),
       checkout: t.string({ description: "Any text that tells this working copy from the others.", required: false }),
+      location: t.string({
+        description: "The origin that this working copy had before it got a remote. Its skills pass to origin.",
+        required: false,
+      }),
       changeSummary: t.string({ description: "For each version that is saved.", required: false }),
       prefix: t.string({ description: "Starts the name of each skill that is new to this origin.", required: false }),
       takeOver: t.boolean({
-        description: "Replace a skill that belongs to another origin or to none, and become its origin.",
+        description:
+          "Replace a skill that belongs to another origin or to none, and become its origin. Also overrules a newer commit, and uncommitted changes from elsewhere.",
         defaultValue: false,
       }),
       label: t.string({

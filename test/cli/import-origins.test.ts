@@ -1,10 +1,11 @@
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "../kit/cleanup.js";
 import { envOf, runCli } from "../kit/cli.js";
 import { Repository } from "../kit/repository.js";
 import { RECIPE, skillMd, writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
+import { writeZip } from "../kit/zip.js";
 import { checkout, transfer } from "./transfer-kit.js";
 
 // What the command makes of real checkouts. The server's rules are in skills/origins.test.ts.
@@ -82,6 +83,28 @@ test("CI jobs that rewrite a skill carry on from one another", async () => {
     expect(await runCli(["import", job], { env: { ...envOf(admin), CI: "true" } })).toMatchObject({ code: 0 });
   }
   expect((await admin.latest("tea")).content).toBe(TEA.replace("Boil", "Warm"));
+});
+
+test("a checkout that gains a remote keeps its skills", async () => {
+  const admin = await server.newProject();
+  const repository = Repository.create(undefined, { "tea/SKILL.md": TEA });
+  await outcomes(admin, repository.folder);
+  repository.git(["remote", "add", "origin", KITCHEN]);
+  await outcomes(admin, repository.folder);
+  repository.commit({ "tea/SKILL.md": HEATED });
+  expect(await outcomes(admin, repository.job())).toEqual({ "project/tea": "UPDATED" });
+});
+
+test("a skill's zip that is downloaded again is the same skill", async () => {
+  const admin = await server.newProject();
+  const downloads = temporaryFolder();
+  for (const [name, text, outcome] of [
+    ["tidy-main", TEA, "CREATED"],
+    ["tidy (1)", HEATED, "UPDATED"],
+  ]) {
+    copyFileSync(writeZip([{ name: `${name}/SKILL.md`, content: text }]), join(downloads, `${name}.zip`));
+    expect(await outcomes(admin, join(downloads, `${name}.zip`))).toEqual({ "project/tea": outcome });
+  }
 });
 
 test("an ignored file stays local, unless the skill has its path", async () => {

@@ -117,6 +117,26 @@ describe("the order of commits", () => {
     expect(await outcomeOf(admin, TEA, { revision: "b", committedAt })).toBe("CONFLICT");
   });
 
+  test("taking over goes back from the wrong branch, and keeps a save", async () => {
+    const admin = await withTea(commit(1));
+    await upload(admin, { tea: TIPPED }, { ...commit(3), ancestors: ["commit-1"] });
+    await admin.edit("project/tea", "Boil", "Heat");
+    expect(await outcomeOf(admin, TEA, { ...commit(1), takeOver: true })).toBe("UPDATED");
+    expect(await content(admin)).toBe(HEATED);
+    expect(await outcomeOf(admin, TEA.replace("Wait", "Rest"), commit(2))).toBe("UPDATED");
+  });
+
+  test("a conflict with uncommitted changes says so, and taking over drops them", async () => {
+    const admin = await withTea(commit(1));
+    await upload(admin, { tea: HEATED }, { ...commit(1), checkout: "laptop" }, { uncommitted: true });
+    const warmed = TEA.replace("Boil", "Warm");
+    expect(await upload(admin, { tea: warmed }, commit(2))).toMatchObject([
+      { outcome: "CONFLICT", message: expect.stringContaining("another working copy") },
+    ]);
+    expect(await outcomeOf(admin, warmed, { ...commit(2), takeOver: true })).toBe("UPDATED");
+    expect(await content(admin)).toBe(warmed);
+  });
+
   test("each folder of a repository has its own job, and a dry run is no import", async () => {
     const admin = await withTea({ path: "a", ...commit(1) });
     await upload(admin, { chai: "Spice." }, { path: "b", ...commit(3) });
@@ -262,7 +282,9 @@ describe("pruning", () => {
     await upload(admin, { "a/tea": TEA, "b/chai": "Spice." }, commit(2));
     expect(await prune(admin, { path: "a", ...commit(2) })).toEqual({});
     expect(await prune(admin, commit(1))).toEqual({ "project/chai": "CONFLICT" });
-    expect(await admin.refusal("pruneSkills", { origin: "kitchen", keep: [] })).toEqual([{ code: "INVALID_INPUT" }]);
+    for (const keep of [[], ["tea"]]) {
+      expect(await admin.refusal("pruneSkills", { origin: "kitchen", keep })).toEqual([{ code: "INVALID_INPUT" }]);
+    }
     const reader = await admin.invite("bob", "READER");
     expect(await reader.refusal("pruneSkills", { origin: "kitchen", keep: ["x"] })).toEqual([{ code: "FORBIDDEN" }]);
   });

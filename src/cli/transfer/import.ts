@@ -6,7 +6,7 @@ import { openSource, type Source } from "../../folder/open-source.js";
 import { type Result, skipped } from "../../folder/upload-batches.js";
 import { type ApiOptions, connect } from "../connect.js";
 import { progress } from "../progress.js";
-import { checkoutId, describeOrigin } from "./origin.js";
+import { describeCheckout, describeOrigin } from "./origin.js";
 import { report } from "./report.js";
 import { uploadSkills } from "./upload.js";
 
@@ -43,7 +43,7 @@ function checkSource(path: string, { skills, skipped, place }: Source, { prune, 
     const reason = cause ? `${cause.source}: ${cause.message}` : "A skill is a folder with a SKILL.md.";
     throw new Error(`There are no skills in ${path}. ${reason}`);
   }
-  if (prune && origin && !place.checkout && skills[0]?.source === ".") {
+  if (prune && origin && skills[0]?.source === "." && (place.checkout?.top ?? place.path) === place.path) {
     throw new Error(
       `${path} is one skill, so --prune would archive all the others of its origin. Import their folder.`,
     );
@@ -52,9 +52,17 @@ function checkSource(path: string, { skills, skipped, place }: Source, { prune, 
 
 async function importSource(client: Client, source: Source, options: ImportOptions): Promise<Result<string>[]> {
   const { dryRun = false, takeOver = false, prefix = null, label = null, message: changeSummary = null } = options;
-  const from = { ...describeOrigin(source.place, options.origin), dryRun };
+  const from = { ...describeOrigin(source, options.origin), dryRun };
   const { root, place } = source;
-  const settings = { ...from, root, checkout: checkoutId(place), takeOver, prefix, label, changeSummary };
+  const settings = {
+    ...from,
+    root,
+    ...describeCheckout(place, options.origin),
+    takeOver,
+    prefix,
+    label,
+    changeSummary,
+  };
   const bar = progress("Importing", source.skills.length);
   const imported = await uploadSkills(client, source, settings, bar).finally(() => bar.done());
   const results = [...imported, ...source.skipped.map((one) => skipped(one.source, one.message, !one.byRule))];

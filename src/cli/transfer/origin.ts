@@ -7,12 +7,16 @@ import { originName } from "../../folder/origin-name.js";
 import { digestOf } from "../../format/files.js";
 
 /** What the server is told of where a tree comes from. `named` is the user's own word for its origin. */
-export function describeOrigin({ path, checkout }: Source["place"], named: string | undefined) {
+export function describeOrigin({ place, skills }: Source, named: string | undefined) {
+  const { path, checkout, isZip } = place;
   const top = checkout?.top ?? path;
   const remote = checkout?.remoteUrl && nameOfRemote(checkout.remoteUrl, top);
   const head = checkout?.head;
   return {
-    origin: (named && originName(named)) || remote || nameOfFolder(top),
+    origin:
+      (named && originName(named)) ||
+      remote ||
+      (isZip && skills[0]?.source === "." ? nameOfDownload(path) : nameOfFolder(top)),
     path: relative(top, path).replaceAll(sep, "/"),
     revision: head?.revision ?? null,
     committedAt: head?.committedAt.toISOString() ?? null,
@@ -20,10 +24,17 @@ export function describeOrigin({ path, checkout }: Source["place"], named: strin
   };
 }
 
-/** CI jobs each get a new machine, but what they generate or decrypt carries on from one job to the next. */
-export function checkoutId({ checkout }: Source["place"]): string | null {
-  if (!checkout) return null;
-  return process.env.CI ? "CI" : digestOf(nameOfFolder(checkout.top));
+/** What tells this working copy from the others of its origin. */
+export function describeCheckout({ checkout }: Source["place"], named: string | undefined) {
+  if (!checkout) return {};
+  const folder = nameOfFolder(checkout.top);
+  // CI jobs each get a new machine, but what they generate or decrypt carries on from one job to the next.
+  return { checkout: process.env.CI ? "CI" : digestOf(folder), location: named ? null : folder };
+}
+
+/** One skill that is downloaded again lands beside the first, as "tidy (1).zip" beside "tidy-main.zip". */
+function nameOfDownload(zip: string): string {
+  return nameOfFolder(zip).replace(/(?:-main|-master)?(?: ?\(\d+\))?(\.zip)$/i, "$1");
 }
 
 /** A clone of a folder has that folder's origin. */

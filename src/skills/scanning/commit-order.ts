@@ -23,6 +23,8 @@ export class CommitOrder {
     private readonly project: Project,
     private readonly origin: string,
     private readonly commit: Commit,
+    /** Takes this commit as the newest whatever came before, as after a force-push or an import of another branch. */
+    private readonly overrules: boolean,
   ) {}
 
   /** Notes that the folder at `path` is being imported from this commit, unless a newer one has been. */
@@ -36,7 +38,8 @@ export class CommitOrder {
     await project.write(async (draft) => {
       const last = await lastAt(draft);
       if (!isNews(last)) return;
-      const earlier = uniq([...(last?.revision ? [last.revision] : []), ...ancestors, ...(last?.earlier ?? [])]);
+      const imported = last && !this.overrules ? [...(last.revision ? [last.revision] : []), ...last.earlier] : [];
+      const earlier = uniq([...imported.slice(0, 1), ...ancestors, ...imported]);
       writeLastCommit(project, draft, {
         origin,
         path,
@@ -56,7 +59,7 @@ export class CommitOrder {
     if (!newer) return;
     refuse(
       "VERSION_CONFLICT",
-      `Commit ${describe(this.commit)} is older than the last import, which was of ${describe(newer)}, so nothing was changed. Import the newest commit. To go back, revert in git and import that commit.`,
+      `Commit ${describe(this.commit)} is older than the last import, which was of ${describe(newer)}, so nothing was changed. Import the newest commit or, if that one was a mistake, import this one with --take-over.`,
     );
   }
 
@@ -67,6 +70,7 @@ export class CommitOrder {
   /** History decides where it is known, since commits can share a second and clocks can be wrong. */
   #isOlderThan(last: LastCommit): boolean {
     const { revision, committedAt, ancestors } = this.commit;
+    if (this.overrules) return false;
     if (last.revision !== null && (last.revision === revision || ancestors.includes(last.revision))) return false;
     if (revision !== null && last.earlier.includes(revision)) return true;
     return committedAt !== null && last.committedAt !== null && committedAt < last.committedAt;

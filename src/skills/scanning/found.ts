@@ -19,8 +19,9 @@ export interface Found extends FileSet {
 
 /**
  * What this folder held when it was last imported. Changes that were not committed count as the base for their own
- * working copy alone. For every other they are like a save, so the next CI job does not undo them.
+ * working copy alone. For every other they are like a save, so the next CI job does not undo them unless it
+ * takes the skill over.
  */
-export function baseOf({ files, uncommitted }: ScanRecord, { checkout }: Importer): readonly FileEntry[] {
-  return uncommitted?.checkout === checkout ? uncommitted.files : files;
+export function baseOf({ files, uncommitted }: ScanRecord, { checkout, takeOver }: Importer): readonly FileEntry[] {
+  return uncommitted && (uncommitted.checkout === checkout || takeOver) ? uncommitted.files : files;
 }

@@ -43,7 +43,7 @@ export async function labelImport(
 
 async function searchHistory(project: Project, skill: Skill, imported: FileSet) {
   let lastImported: Version | undefined;
-  const oldest = Math.max(1, skill.latest.number - VERSIONS_SEARCHED);
+  const oldest = Math.max(1, skill.latest.number - VERSIONS_SEARCHED + 1);
   for (let number = skill.latest.number; number >= oldest; number--) {
     const version = await findVersion(project, skill, number);
     if (version?.importedFrom) lastImported ??= version;

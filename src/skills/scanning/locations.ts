@@ -17,9 +17,13 @@ export function sourceAtTop(name: string): string {
   return `${TOP}/${name}`;
 }
 
+export function isAtTop(source: string): boolean {
+  return source.startsWith(sourceAtTop(""));
+}
+
 /** Equal for a folder that was imported by itself and as part of the folder above, which are two origins. */
 export function fullLocation(origin: string, source: string): string {
-  return joinPath(origin, source.startsWith(sourceAtTop("")) ? TOP : source);
+  return joinPath(origin, isAtTop(source) ? TOP : source);
 }
 
 /** Whether the path is one of these, or lies inside one. */

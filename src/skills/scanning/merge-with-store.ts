@@ -13,8 +13,13 @@ interface Sides {
   latest: Version;
 }
 
-/** Lays what changed on disk since the last import over the latest version. `again` ends a conflict's message. */
-export async function mergeWithStore(project: Project, sides: Sides, read: ReadBytes, again: string): Promise<FileSet> {
+/** Lays what changed on disk since the last import over the latest version. `advice` ends a conflict's message. */
+export async function mergeWithStore(
+  project: Project,
+  sides: Sides,
+  read: ReadBytes,
+  advice: string,
+): Promise<FileSet> {
   const { disk, latest } = sides;
   const stored = new Set(latest.files.map(({ digest }) => digest));
   const find = (file: FileEntry) =>
@@ -29,7 +34,7 @@ export async function mergeWithStore(project: Project, sides: Sides, read: ReadB
   const merged = sameFiles(latest.files, base.files)
     ? ours
     : await mergeOnto(latest, { base: { ...base, config }, ours: { ...ours, config } }, readIfKept).catch((error) =>
-        explainConflict(error, again),
+        explainConflict(error, advice),
       );
 
   // A script does not run with CRLF, so there the change to LF is a real fix.
@@ -40,13 +45,13 @@ export async function mergeWithStore(project: Project, sides: Sides, read: ReadB
   return inLineEndingsOf(scripts, merged, readerOf(merged, readIfKept));
 }
 
-function explainConflict(error: unknown, again: string): never {
+function explainConflict(error: unknown, advice: string): never {
   if (!(error instanceof Refusal)) throw error;
   const places = error.problems.map(({ path, excerpts, message }) =>
     path ? `${path}${excerpts?.[0] ? ` (line ${excerpts[0].line})` : ""}.` : message,
   );
   return refuse(
     "MERGE_CONFLICT",
-    `Changed both on disk and in the store, and they conflict: ${places.join(" ")} Both are left as they are. Make them agree there, then ${again}.`,
+    `Changed both on disk and in the store, and they conflict: ${places.join(" ")} Both are left as they are. ${advice}`,
   );
 }

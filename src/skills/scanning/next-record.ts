@@ -15,7 +15,8 @@ export function nextRecord(found: Found, before: readonly FileEntry[], after: re
     return { ...fresh, files: record?.files ?? [], uncommitted: { checkout, files }, outgrown: [] };
   }
   if (!importer.anonymous || !record) return { ...fresh, outgrown: [] };
-  // Nothing says which of many copies is newer. But once one has the store's saves, the one before would undo them.
+  // Nothing says which copy of the folder is newer. But if this one has taken in a save from the server, the copy that
+  // was imported before it lacks that save. It is noted as outgrown, since importing it again would undo the save.
   const overtakes = !sameFiles(before, record.files) && sameFiles(after, files);
   const outgrown = [...record.outgrown, ...(overtakes ? [fingerprintOf(record.files)] : [])];
   return { ...fresh, outgrown: outgrown.slice(-OUTGROWN_KEPT) };

@@ -4,6 +4,7 @@ import type { Project } from "../../store/project.js";
 import type { ScanRecord, Skill } from "../../store/records.js";
 import type { Found } from "./found.js";
 import { inLineEndingsOf } from "./line-endings.js";
+import { isAtTop } from "./locations.js";
 
 // A skill belongs to one folder of one origin. Any other that has its name may only agree with it, or take it over.
 
@@ -21,13 +22,21 @@ export function refuseOthersSkill({ id, archived }: Skill, { record, importer }:
   const waysOut =
     importer.origin === null
       ? "Rename the folder to import this one too."
-      : "To keep both, import with --prefix. To replace it, import with --take-over.";
+      : `To keep both, import with --prefix. To replace it, import with --take-over.${adviseOnMove(record, importer.origin)}`;
   const state = archived ? "in the archive" : "with other files";
   return refuse("ALREADY_EXISTS", `${id} already exists ${state}, and ${owner}. ${waysOut}`);
 }
 
 function describeOwner({ uploaded, origin, source }: ScanRecord, importing: string | null): string {
   if (!uploaded) return "the server's skills directory";
-  if (origin === null || origin === importing) return `the folder ${quote(source)}`;
+  if (origin === null) return `the folder ${quote(source)}`;
+  if (origin === importing) return isAtTop(source) ? "the top of this origin" : `this origin's folder ${quote(source)}`;
   return origin ? `another origin, ${JSON.stringify(origin)}` : "an import that named no origin";
+}
+
+function adviseOnMove(record: ScanRecord | undefined, importing: string): string {
+  if (!record?.origin) return "";
+  return record.origin === importing
+    ? " If it has only moved, that also keeps its saves."
+    : " If this is the same source in a new place, name that origin with --origin.";
 }

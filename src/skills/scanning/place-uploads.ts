@@ -11,6 +11,8 @@ import type { Uploader } from "./upload-origin.js";
 export interface UploadedTree {
   /** The end of the tree's path on the sender's disk. */
   root: string;
+  /** The origin that the tree would have if nothing but its place on that disk named it. */
+  location: string;
   prefix: string;
   /** Outermost first. */
   folders: readonly { source: string; fingerprint: string }[];
@@ -44,7 +46,7 @@ export async function placeUploads(project: Project, uploader: Uploader, tree: U
   return namings.map(({ source, ...naming }) => {
     const record = own.get(naming.name ?? "");
     // A skill stays with the outer of two folders that hold it, so that importing that one can still prune it.
-    const staysOutside = record?.origin && record.origin.length < origin.length;
+    const staysOutside = record?.origin && record.origin !== origin && isWithin(origin, record.origin);
     const location = staysOutside ? { origin: record.origin, source: record.source } : { origin, source };
     return { ...naming, location, owns: record !== undefined };
   });
@@ -52,13 +54,13 @@ export async function placeUploads(project: Project, uploader: Uploader, tree: U
 
 /**
  * For each folder, a record that is its own although it does not name this origin: the same folder was imported from
- * further out or further in, or the record has no origin, and goes to the first folder whose path ends alike.
+ * further out, from further in or before it had a remote; or the record has no origin, and goes to the first folder whose path ends alike.
  */
 async function findInherited(
   project: Project,
   origin: string,
   known: readonly UploadSource[],
-  { root, folders }: UploadedTree,
+  { root, location, folders }: UploadedTree,
   candidates: readonly Candidate[],
 ): Promise<(UploadSource | undefined)[]> {
   const atLocation = new Map(
@@ -75,7 +77,10 @@ async function findInherited(
   return candidates.map(({ source, folderName }, index) => {
     const { name = "", duplicateOf } = byPathEnd[index] as Naming;
     const atTop = source === sourceAtTop(folderName) ? unclaimed.get(toName(folderName)) : undefined;
-    return atLocation.get(fullLocation(origin, source)) ?? (duplicateOf ? undefined : (unclaimed.get(name) ?? atTop));
+    const sameFolder =
+      atLocation.get(fullLocation(origin, source)) ??
+      (location ? atLocation.get(fullLocation(location, source)) : undefined);
+    return sameFolder ?? (duplicateOf ? undefined : (unclaimed.get(name) ?? atTop));
   });
 }
 

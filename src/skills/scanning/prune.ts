@@ -3,6 +3,7 @@ import { type Caller, requireRole } from "../../access/caller.js";
 import { uploadLimits } from "../../folder/upload-limits.js";
 import { refuse } from "../../format/refusal.js";
 import { readScanRecords, readUploadSources } from "../../store/scan-records.js";
+import { parseScopedId } from "../skill-ids.js";
 import type { ImportResult } from "./import-result.js";
 import { SKILLS_AT_ONCE } from "./import-skill.js";
 import { isInAny, isWithin, joinPath } from "./locations.js";
@@ -23,10 +24,10 @@ export async function pruneSkills(caller: Caller, request: PruneRequest): Promis
   if (request.keep.length === 0) refuse("INVALID_INPUT", "No skill was found, so nothing is archived.");
   checkCount("unread folders", request.unread, uploadLimits.namesakes);
   for (const folder of request.unread) checkPath(folder);
+  const kept = new Set(request.keep.map((id) => parseScopedId(id, caller.user)));
   const { project } = caller;
   const uploader = await startUpload(caller, request);
 
-  const kept = new Set(request.keep);
   const unread = new Set(request.unread.map((folder) => joinPath(uploader.path, folder)));
   const gone = (await readUploadSources(project)).filter(
     ({ skillId, origin, source }) =>

@@ -24,7 +24,12 @@ export async function reconcileGone(
     await importer.checkNotOlder(source, draft);
     const reason = await reasonToKeep(project, skill, record);
     if (reason) {
-      return { source, skillId, outcome: "CONFLICT", message: `Gone from disk, but kept, since it ${reason}.` };
+      return {
+        source,
+        skillId,
+        outcome: "CONFLICT",
+        message: `Gone from disk, but kept, since it ${reason}. If it should go, archive it yourself.`,
+      };
     }
     if (draft) {
       const { position } = draft.record(importer.actor, { kind: "ARCHIVED", skillId, version: skill.latest.number });

@@ -20,6 +20,9 @@ import { isIdenticalCopy, refuseOthersSkill } from "./ownership.js";
 
 type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings">;
 
+const DRAFT_ADVICE =
+  " The store has changes that another working copy imported before committing them. Import from there again, or drop them with --take-over.";
+
 interface Plan {
   /** Nothing is written, not even the skill's record. */
   leaves?: boolean;
@@ -81,12 +84,17 @@ async function planImport(project: Project, skill: Skill | undefined, found: Fou
 
   const { latest } = skill;
   const restores = skill.archived && record?.archivedAt != null && record.archivedAt > skill.restoredAt;
-  // Against the latest version as its base, the folder replaces it. A mere copy loses none of the saves made since.
-  const base = record && (owns || isCopy) ? baseOf(record, importer) : latest.files;
-  const merged = await mergeWithStore(project, { base, disk: found, latest }, read, again);
+  // A copy or a move of the owner's folder merges from the owner's base, and so keeps the saves made since. Any other
+  // folder that takes the skill over gets the latest version as its base, which makes the merge a replacement.
+  const hasBase = record && (owns || isCopy || (record.uploaded && record.origin === importer.origin));
+  const base = hasBase ? baseOf(record, importer) : latest.files;
+  const draftedElsewhere = hasBase && record.uncommitted && base !== record.uncommitted.files;
+  const advice = `Make them agree there, then ${again}.${draftedElsewhere ? DRAFT_ADVICE : ""}`;
+  const merged = await mergeWithStore(project, { base, disk: found, latest }, read, advice);
   if (sameFiles(merged.files, latest.files)) return { restores };
-  if (skill.archived && !restores) refuse("ARCHIVED", `Changed on disk, but archived. Restore it, then ${again}.`);
-  if (skill.locked) refuse("LOCKED", `Changed on disk, but locked. Unlock it, then ${again}.`);
+  if (skill.archived && !restores)
+    refuse("ARCHIVED", `It differs on disk, but is archived. Restore it, then ${again}.`);
+  if (skill.locked) refuse("LOCKED", `It differs on disk, but is locked. Unlock it, then ${again}.`);
   return { restores, next: await versionOf(merged) };
 }
 
@@ -118,10 +126,11 @@ function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
   return verdictOf(skill, found, plan);
 }
 
-function verdictOf(existing: Skill | undefined, { owns, importer }: Found, { leaves, restores, next }: Plan): Verdict {
+function verdictOf(existing: Skill | undefined, { owns, record }: Found, { leaves, restores, next }: Plan): Verdict {
   const warnings = next?.warnings;
   if (!existing) return { outcome: "CREATED", warnings };
   if (restores) return { outcome: "UPDATED", warnings, message: "Restored, since it is back on disk." };
-  const message = !owns && !leaves && importer.takeOver ? "Taken over: it belongs to this origin now." : undefined;
+  const isClaimed = !leaves && (!owns || (next !== undefined && record?.uploaded && record.origin === null));
+  const message = isClaimed ? "It belongs to this origin now." : undefined;
   return { outcome: next ? "UPDATED" : "UNCHANGED", warnings, message };
 }

@@ -13,7 +13,7 @@ export async function nameAtTop({ view, contents }: Project, skill: Surveyed): P
   if (!skill.folder) return undefined;
   const folder = await skill.read();
   const declared = await declaredName(folder.files, readerOf(folder, contents.read));
-  // An export is named after its skill, whose frontmatter may say otherwise.
+  // An export of project/cafe-tea is a folder "cafe-tea" whose frontmatter may still say "tea". It stays that skill.
   const namesake = view.skills.get(`project/${toName(skill.folderName)}`);
   const isExport = declared && namesake && declared === (await declaredName(namesake.latest.files, contents.read));
   return isExport ? skill.folderName : declared;

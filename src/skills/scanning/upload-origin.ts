@@ -44,7 +44,7 @@ export async function startUpload(caller: Caller, input: OriginInput): Promise<U
   const named = originName(input.origin ?? "");
   const origin = named || (joinPath(root) === TOP ? "" : joinPath(root));
   const path = joinPath(input.path);
-  const order = new CommitOrder(caller.project, origin, { revision, committedAt, ancestors });
+  const order = new CommitOrder(caller.project, origin, { revision, committedAt, ancestors }, takeOver);
   if (!dryRun) await order.advance(path);
   return {
     origin,

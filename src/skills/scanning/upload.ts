@@ -22,6 +22,7 @@ export interface Upload extends OriginInput {
   root: string;
   skills: readonly UploadedFolder[];
   namesakes: readonly { source: string; fingerprint: string }[];
+  location?: string | null | undefined;
   prefix?: string | null | undefined;
   label?: string | null | undefined;
 }
@@ -52,7 +53,13 @@ export async function importSkills(caller: Caller, upload: Upload): Promise<Impo
   const fingerprints = new Map([...surveyed, ...upload.namesakes].map((one) => [one.source, one.fingerprint]));
   for (const folder of upload.skills.filter(whyNoSkill)) fingerprints.delete(folder.source);
   const folders = [...fingerprints].map(([source, fingerprint]) => ({ source, fingerprint })).sort(outermostFirst);
-  const placements = await placeUploads(project, uploader, { root, prefix, folders, topName });
+  const placements = await placeUploads(project, uploader, {
+    root,
+    location: upload.location ?? "",
+    prefix,
+    folders,
+    topName,
+  });
   const placementOf = new Map(folders.map(({ source }, index) => [source, placements[index] as Placement]));
   const records = await readScanRecords(
     project,
@@ -86,10 +93,10 @@ function lacking({ folder }: Surveyed, held: ReadonlySet<string>): string[] {
   return [...held].filter((path) => !sent.has(path) && !isInAny(path, unread));
 }
 
-function checkUpload({ root, skills, namesakes }: Upload): void {
+function checkUpload({ location, skills, namesakes }: Upload): void {
   checkCount("skills", skills, uploadLimits.skills);
   checkCount("namesakes", namesakes, uploadLimits.namesakes);
-  for (const path of [root, ...[...skills, ...namesakes].map(({ source }) => source)]) checkPath(path);
+  for (const path of [location ?? "", ...[...skills, ...namesakes].map(({ source }) => source)]) checkPath(path);
   const sent = new Set(skills.map(({ source }) => source));
   const locations = new Set<string>();
   for (const { source } of [...skills, ...namesakes.filter(({ source }) => !sent.has(source))]) {
