@@ -3,7 +3,8 @@ import { basename, dirname, parse, resolve, sep } from "node:path";
 import { SKILL_MD } from "../format/files.js";
 import { refuse } from "../format/refusal.js";
 import { type Checkout, Checkouts } from "./checkouts.js";
-import { type Scan, scanTree } from "./scan.js";
+import { type Scan, scanOf } from "./scan.js";
+import { searchTree, searchZip } from "./search-tree.js";
 import { describeFailure } from "./system-errors.js";
 import { Tree, type TreeOptions } from "./tree.js";
 
@@ -40,7 +41,7 @@ export async function openSource(path: string, options: SourceOptions = {}): Pro
   const tree = new Tree(path, options, checkouts);
   const checkout = await checkouts.checkoutOf(tree.root);
   return {
-    ...(await scanTree(tree, basename(resolve(path)), options)),
+    ...scanOf(tree, await searchTree(tree), basename(resolve(path)), options.add),
     root: resolve(path).split(sep).filter(Boolean).slice(-ROOT_SEGMENTS).join("/"),
     place: { path: tree.root, isZip: false, ...(checkout && { checkout }) },
     close() {},
@@ -58,13 +59,8 @@ function isFolder(path: string): boolean {
 async function openZip(path: string): Promise<Source> {
   const { ZipTree } = await import("./zip-tree.js");
   const tree = await ZipTree.open(path);
-  const zipName = parse(path).name;
-  // A single top folder is named for the download, as in "tidy-main" or "tidy (1)", so sources start below it.
-  const [first, ...others] = (await tree.list(tree.root)).filter(({ kind }) => kind !== "left out");
-  const top = first?.kind === "folder" && others.length === 0 ? first : undefined;
-  const { skills, skipped } = await scanTree(tree, top?.name ?? zipName, { from: top?.realPath });
-  let root = top ? `${zipName}/${top.name}` : zipName;
-  if (skills[0]?.source === ".") root = top?.name ?? zipName;
+  const { root, rootName, ...found } = await searchZip(tree, parse(path).name);
+  const { skills, skipped } = scanOf(tree, found, rootName);
   return {
     skills,
     skipped: [...skipped, ...tree.skipped],

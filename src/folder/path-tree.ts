@@ -9,7 +9,10 @@ export class PathTree<File> implements Listable {
   /** Paths that have no place in the tree. */
   readonly skipped: Skipped[] = [];
   private readonly folders = new Map<string, TreeEntry[]>([["", []]]);
-  private readonly files: File[] = [];
+  private readonly files: { file: File; folder: string }[] = [];
+
+  /** With `isPartOfDisk`, there may be things above the tree that it was not shown. */
+  constructor(private readonly options: { isPartOfDisk?: boolean } = {}) {}
 
   add(path: string, file: File, isLink = false): void {
     // A Mac spells an accent as a separate mark, and the skill's own text does not.
@@ -38,28 +41,36 @@ export class PathTree<File> implements Listable {
     return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  /** Whether there is a file or folder at a path such as "/a/b". */
-  has(path: string): boolean {
-    const slash = path.lastIndexOf("/");
-    return this.folders.get(path.slice(0, slash))?.some(({ name }) => name === path.slice(slash + 1)) ?? false;
+  /** Whether a relative path leads to anything, from the folder of this file. */
+  leadsSomewhere(realPath: string, route: string): boolean {
+    const names = this.files[Number(realPath)]?.folder.split("/") ?? [];
+    for (const name of route.normalize().split("/")) {
+      if (name !== "..") {
+        if (name !== "" && name !== ".") names.push(name);
+      } else if (names.length > 1) names.pop();
+      else if (this.options.isPartOfDisk) return true;
+    }
+    const last = names.pop();
+    return this.folders.get(names.join("/"))?.some(({ name }) => name === last && names.length > 0) ?? false;
   }
 
   /** What was added, by the `realPath` of its entry. */
   file(realPath: string): File {
-    return this.files[Number(realPath)] as File;
+    return this.files[Number(realPath)]?.file as File;
   }
 
   private place(segments: readonly string[], file: File, linked: boolean): void {
     let folder = "";
     for (const [index, name] of segments.entries()) {
-      const siblings = this.folders.get(folder) ?? [];
+      const parent = folder;
+      const siblings = this.folders.get(parent) ?? [];
       const reason = whyLeftOut(name);
       const isLast = index === segments.length - 1;
       folder += `/${name}`;
       if (isLast && linked && !reason) {
         siblings.push({ name, linked, kind: "left out", reason: "it is a link", unread: true });
       } else if (isLast && !reason) {
-        siblings.push({ name, linked, kind: "file", realPath: String(this.files.push(file) - 1) });
+        siblings.push({ name, linked, kind: "file", realPath: String(this.files.push({ file, folder: parent }) - 1) });
       } else if (!this.folders.has(folder)) {
         this.folders.set(folder, []);
         const kind = reason ? ({ kind: "left out", reason } as const) : ({ kind: "folder", realPath: folder } as const);

@@ -1,30 +1,53 @@
+// Browsers load this file too, so it needs nothing of Node.
 import { quote, Refusal, refuse } from "../format/refusal.js";
 import type { Checkouts } from "./checkouts.js";
 import type { Folder, Listable } from "./find-skills.js";
-import { shareEventLoop } from "./share-event-loop.js";
-import { describeFailure } from "./system-errors.js";
+import type { GitPath } from "./git-files.js";
 
-/** A directory or a zip. What is optional belongs to only one of the two. */
-export interface ReadableTree extends Listable {
+type Measures = { size: number; mode: number };
+
+/** A directory, a zip, or a folder that was given to a page. What is optional belongs to only one of them. */
+export interface ReadableTree<Bytes extends Uint8Array = Buffer> extends Listable {
   readonly checkouts?: Checkouts | undefined;
-  measure(realPath: string): { size: number; mode: number };
-  read(realPath: string): Buffer | Promise<Buffer>;
+  readonly links?: Links;
+  measure(realPath: string): Measures | Promise<Measures>;
+  read(realPath: string): Bytes | Promise<Bytes>;
   /** Whether a relative path leads to anything, from the folder of this file. */
   leadsSomewhere(realPath: string, route: string): boolean;
   hasMoved?(realPath: string): boolean;
   isEmpty?(realPath: string): boolean;
-  /** Why a link inside a skill is not followed to `target`, or undefined if it is. */
-  whyNotFollowed?(target: string, skill: Folder): string | undefined;
   isNameGuessed?(realPath: string): boolean;
+  shareEventLoop?(): Promise<void>;
+  describeFailure?(error: unknown): string;
+}
+
+/** What a tree that follows links can say of one, by the real path of its target. */
+export interface Links {
+  /** Undefined if it is followed. `trail` is the folders that were passed on the way to a link to a folder. */
+  whyNotFollowed(target: string, skill: Folder, trail: readonly string[]): string | undefined;
+  /** What git knows of the target, and of the folder that holds it. */
+  lookUp(target: string): Promise<{ git: GitPath | undefined; gitFolder: GitPath | undefined }>;
+  sharesCheckout(target: string, skill: Folder): boolean;
+  /** From the top of the tree, and starting with "../" if it lies outside. */
+  sourceOf(target: string, skill: Folder): string;
+  isCommitted(link: GitPath | undefined, linkText: string): boolean;
+}
+
+export function causeOf(tree: ReadableTree<Uint8Array>, error: unknown): string {
+  return tree.describeFailure?.(error) ?? (error as Error).message.replace(/\.$/, "");
 }
 
 /** Turns a failure to read into a refusal that names the path. */
-export async function orRefuse<T>(path: string, read: () => T | Promise<T>): Promise<T> {
-  await shareEventLoop();
+export async function orRefuse<T>(
+  tree: ReadableTree<Uint8Array>,
+  path: string,
+  read: () => T | Promise<T>,
+): Promise<T> {
+  await tree.shareEventLoop?.();
   try {
     return await read();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    return refuse("INVALID_INPUT", `${quote(path)} could not be read: ${describeFailure(error)}.`, { path });
+    return refuse("INVALID_INPUT", `${quote(path)} could not be read: ${causeOf(tree, error)}.`, { path });
   }
 }

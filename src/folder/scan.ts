@@ -1,10 +1,9 @@
 import { basename, posix, resolve } from "node:path";
-import { Refusal } from "../format/refusal.js";
 import { Checkouts } from "./checkouts.js";
-import { findSkills, type Skipped } from "./find-skills.js";
+import type { Folder, Skipped } from "./find-skills.js";
 import { readSkillFolder, type SkillFolder } from "./read-skill-folder.js";
 import type { ReadableTree } from "./readable-tree.js";
-import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
+import { searchTree, unlisted } from "./search-tree.js";
 import { describeFailure } from "./system-errors.js";
 import { Tree, type TreeOptions } from "./tree.js";
 
@@ -40,24 +39,19 @@ export async function scanDirectory(
 ): Promise<Scan> {
   try {
     const tree = new Tree(directory, options, options.withoutGit ? undefined : new Checkouts(false));
-    return await scanTree(tree, basename(resolve(directory)), { add: true });
+    return scanOf(tree, await searchTree(tree), basename(resolve(directory)), true);
   } catch (error) {
-    return { skills: [], skipped: [{ source: ".", message: unlisted(error) }] };
+    return { skills: [], skipped: [{ source: ".", message: unlisted(error, describeFailure(error)) }] };
   }
 }
 
-/** `from` is the folder to search. With `add`, files that git does not track yet are read too. */
-export async function scanTree(
+/** Makes what a search found readable. With `add`, files that git does not track yet are read too. */
+export function scanOf(
   tree: ReadableTree,
+  { skills, skipped }: { skills: Folder[]; skipped: Skipped[] },
   rootName: string,
-  { add = false, from = tree.root }: { add?: boolean | undefined; from?: string | undefined },
-): Promise<Scan> {
-  const { skills, skipped } = await findSkills(tree, {
-    from,
-    unlisted,
-    // A SKILL.md that cannot be read is reported with its skill.
-    isOnlyPath: (realPath) => holdsOnlyPath(tree, realPath).catch(() => false),
-  });
+  add = false,
+): Scan {
   return {
     skills: skills.map((folder) => ({
       source: folder.source,
@@ -67,12 +61,4 @@ export async function scanTree(
     })),
     skipped,
   };
-}
-
-async function holdsOnlyPath(tree: ReadableTree, realPath: string): Promise<boolean> {
-  return tree.measure(realPath).size <= STAND_IN_BYTES && isOnlyPath(await tree.read(realPath));
-}
-
-function unlisted(error: unknown): string {
-  return error instanceof Refusal ? error.message : `The folder could not be read: ${describeFailure(error)}.`;
 }

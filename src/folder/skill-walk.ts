@@ -1,15 +1,13 @@
-import { basename, dirname, posix } from "node:path";
+// Browsers load this file too, so it needs nothing of Node.
 import { checkFileCount, checkFileSize } from "../format/check-files.js";
-import { SKILL_MD } from "../format/files.js";
 import { limits } from "../format/limits.js";
-import { parsePath } from "../format/paths.js";
+import { tidyPath } from "../format/paths.js";
 import { quote, refuse } from "../format/refusal.js";
+import { SKILL_MD } from "../format/skill-md-path.js";
 import { type Folder, type Gitignore, isSkillMd, type TreeEntry } from "./find-skills.js";
-import { pathFrom } from "./git.js";
-import { type GitPath, isBlob } from "./git-files.js";
+import type { GitPath } from "./git-files.js";
 import { GITIGNORE, IgnoreRules, prefixOf } from "./ignore-rules.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";
-import { contains } from "./tree.js";
 
 /** Links can make a few folders look like millions. */
 const MAX_FOLDERS = 2 * limits.skillFiles;
@@ -17,7 +15,8 @@ const MAX_FOLDERS = 2 * limits.skillFiles;
 type Content = TreeEntry & { kind: "file" | "folder" };
 type Standing = "ignored" | "untracked";
 
-interface Located {
+export interface Located {
+  /** Tidied, and not yet checked. */
   path: string;
   realPath: string;
   /** What git knows of the file, and of the folder that holds it. */
@@ -55,7 +54,7 @@ export class SkillWalk {
   private folders = 0;
 
   constructor(
-    private readonly tree: ReadableTree,
+    private readonly tree: ReadableTree<Uint8Array>,
     private readonly skill: Folder,
     private readonly add: boolean,
     held: Iterable<string>,
@@ -76,7 +75,7 @@ export class SkillWalk {
       refuse("LIMIT_EXCEEDED", `The skill is over the limit of ${MAX_FOLDERS} folders. Leave some out.`);
     }
     const { realPath, prefix } = visit;
-    const entries = await orRefuse(prefix || ".", () => this.tree.list(realPath));
+    const entries = await orRefuse(this.tree, prefix || ".", () => this.tree.list(realPath));
     let git = await this.tree.checkouts?.lookUp(realPath);
     if (!prefix) {
       const skillMd = git?.child(entries.find(isSkillMd)?.name ?? SKILL_MD);
@@ -102,12 +101,13 @@ export class SkillWalk {
 
     // A link that is the skill's SKILL.md is how the user put the skill here, like a link to its folder.
     const isOwnSkillMd = !visit.prefix && isSkillMd(entry);
-    const obstacle = entry.linked && !isOwnSkillMd && this.whyNotFollowed(entry, visit);
+    const links = entry.linked ? this.tree.links : undefined;
+    const obstacle =
+      !isOwnSkillMd && links?.whyNotFollowed(entry.realPath, this.skill, entry.kind === "folder" ? visit.trail : []);
     if (obstacle) return this.leaveOut(path, obstacle, true);
 
     const own = git?.child(entry.name);
-    const gitFolder = entry.linked ? await this.tree.checkouts?.lookUp(dirname(entry.realPath)) : git;
-    const target = entry.linked ? gitFolder?.child(basename(entry.realPath)) : own;
+    const { git: target, gitFolder } = links ? await links.lookUp(entry.realPath) : { git: own, gitFolder: git };
     const standing = isOwnSkillMd
       ? undefined
       : git
@@ -125,9 +125,9 @@ export class SkillWalk {
       return;
     }
 
-    if (git && entry.linkText) this.differsFromHead ||= !isBlob(own?.head, entry.linkText.replaceAll("\\", "/"));
+    if (git && entry.linkText) this.differsFromHead ||= !this.tree.links?.isCommitted(own, entry.linkText);
     if (entry.kind === "file") {
-      checkFileCount(this.located.push({ path: parsePath(path), realPath: entry.realPath, git: target, gitFolder }));
+      checkFileCount(this.located.push({ path: tidyPath(path), realPath: entry.realPath, git: target, gitFolder }));
       this.differsFromHead ||= visit.heldOnly && !target?.committed;
     } else {
       const { realPath } = entry;
@@ -136,15 +136,9 @@ export class SkillWalk {
     }
   }
 
-  private whyNotFollowed({ kind, realPath }: Content, { trail }: Visit): string | undefined {
-    const isLoop = kind === "folder" && trail.some((passed) => contains(realPath, passed));
-    return isLoop ? "it links to a folder that holds it" : this.tree.whyNotFollowed?.(realPath, this.skill);
-  }
-
   /** A link must not carry off what would stay local under its own name. */
   private standingInGit(entry: Content, own: GitPath | undefined, target: GitPath | undefined): Standing | undefined {
-    const topOf = (folder: string) => this.tree.checkouts?.topOf(folder);
-    const judgesTarget = entry.linked && topOf(dirname(entry.realPath)) === topOf(this.skill.realPath);
+    const judgesTarget = entry.linked && this.tree.links?.sharesCheckout(entry.realPath, this.skill);
     const paths = judgesTarget ? [own, target] : [own];
     if (!paths.every((path) => path?.visible)) return "ignored";
     return this.sendsUntracked || paths.every((path) => path?.tracked) ? undefined : "untracked";
@@ -152,7 +146,7 @@ export class SkillWalk {
 
   private standingInRules(entry: Content, { prefix, rules }: Visit): Standing | undefined {
     const paths = [this.sourcePrefix + prefix + entry.name];
-    if (entry.linked) paths.push(posix.join(this.sourcePrefix, pathFrom(this.skill.realPath, entry.realPath)));
+    if (entry.linked && this.tree.links) paths.push(this.tree.links.sourceOf(entry.realPath, this.skill));
     const ending = entry.kind === "folder" ? "/" : "";
     return paths.some((path) => !path.startsWith("../") && rules.ignores(path + ending)) ? "ignored" : undefined;
   }
@@ -173,9 +167,9 @@ export class SkillWalk {
   }
 
   private textOf(path: string, realPath: string): Promise<string> {
-    return orRefuse(path, async () => {
-      checkFileSize(path, this.tree.measure(realPath).size);
-      return (await this.tree.read(realPath)).toString();
+    return orRefuse(this.tree, path, async () => {
+      checkFileSize(path, (await this.tree.measure(realPath)).size);
+      return new TextDecoder().decode(await this.tree.read(realPath));
     });
   }
 }

@@ -13,14 +13,15 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { SKILL_MD } from "../format/files.js";
 import { Refusal } from "../format/refusal.js";
 import type { Checkouts } from "./checkouts.js";
 import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
+import { pathFrom } from "./git.js";
 import { GIT_MODE, type GitPath, isBlob } from "./git-files.js";
 import { isPrivate, isVirtualEnvironment, OWN_DATA, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
-import type { ReadableTree } from "./readable-tree.js";
+import type { Links, ReadableTree } from "./readable-tree.js";
 import { shareEventLoop } from "./share-event-loop.js";
 import { STAND_IN_BYTES } from "./stand-ins.js";
 import { describeFailure } from "./system-errors.js";
@@ -40,6 +41,21 @@ export interface TreeOptions {
 /** A directory seen under the scanning rules: no link leads to a secret or to the service's own data. */
 export class Tree implements ReadableTree {
   readonly root: string;
+  readonly shareEventLoop = shareEventLoop;
+  readonly describeFailure = describeFailure;
+  readonly links: Links = {
+    whyNotFollowed: (target, skill, trail) =>
+      trail.some((passed) => contains(target, passed))
+        ? "it links to a folder that holds it"
+        : this.whyNotFollowed(target, skill),
+    lookUp: async (target) => {
+      const gitFolder = await this.checkouts?.lookUp(dirname(target));
+      return { gitFolder, git: gitFolder?.child(basename(target)) };
+    },
+    sharesCheckout: (target, skill) => this.checkouts?.topOf(dirname(target)) === this.checkouts?.topOf(skill.realPath),
+    sourceOf: (target, skill) => posix.join(skill.source, pathFrom(skill.realPath, target)),
+    isCommitted: (link, linkText) => isBlob(link?.head, linkText.replaceAll("\\", "/")),
+  };
   private readonly excluded: readonly string[];
 
   constructor(
@@ -68,7 +84,7 @@ export class Tree implements ReadableTree {
   }
 
   /** A skill's tree is the directory and, if a link led to the skill, the folder that the link names. */
-  whyNotFollowed(target: string, { via }: Folder): string | undefined {
+  private whyNotFollowed(target: string, { via }: Folder): string | undefined {
     const home = [via, this.root].find((folder) => folder && contains(folder, target));
     if (home) return relative(home, target).split(sep).some(whyLeftOut) ? LINKS_TO_LEFT_OUT : undefined;
     if (this.options.followLinks) return undefined;

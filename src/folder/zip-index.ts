@@ -21,9 +21,17 @@ interface IndexEntry {
 /** A zip's entries as a tree, held to the limits as they are listed. It needs nothing of Node. */
 export class ZipIndex<File> extends PathTree<File> {
   private readonly totals = { entries: 0, unpackedBytes: 0, nameBytes: 0 };
+  private readonly guessed = new Set<File>();
+
+  isNameGuessed(realPath: string): boolean {
+    return this.guessed.has(this.file(realPath));
+  }
 
   addEntry({ name, mode, unpackedBytes, nameBytes, legacyName }: IndexEntry, file: File): void {
-    if (legacyName) checkLegacyName(name, legacyName);
+    if (legacyName) {
+      checkLegacyName(name, legacyName);
+      this.guessed.add(file);
+    }
     const { totals } = this;
     totals.unpackedBytes += unpackedBytes;
     totals.nameBytes += nameBytes;

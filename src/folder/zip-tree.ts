@@ -1,5 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import { posix } from "node:path";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { Refusal, refuse } from "../format/refusal.js";
@@ -36,14 +35,6 @@ export class ZipTree extends ZipIndex<Entry> implements ReadableTree {
   measure(realPath: string): { size: number; mode: number } {
     const entry = this.file(realPath);
     return { size: entry.uncompressedSize, mode: modeOf(entry) };
-  }
-
-  leadsSomewhere(realPath: string, route: string): boolean {
-    return this.has(posix.join("/", nameOf(this.file(realPath)), "..", route, ".").normalize());
-  }
-
-  isNameGuessed(realPath: string): boolean {
-    return legacyNameOf(this.file(realPath)) !== undefined;
   }
 
   async read(realPath: string): Promise<Buffer> {

@@ -1,7 +1,8 @@
-import { type FileEntry, SKILL_MD } from "./files.js";
+import type { FileEntry } from "./files.js";
 import { describeSize, limits } from "./limits.js";
 import { checkPathConflicts } from "./paths.js";
 import { type Problem, quote, refuse } from "./refusal.js";
+import { SKILL_MD } from "./skill-md-path.js";
 
 /** The rules that a skill's files obey together, however they came about. */
 export function checkFiles(files: readonly FileEntry[]): void {

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { Soon } from "./soon.js";
 
-export const SKILL_MD = "SKILL.md";
+export { SKILL_MD } from "./skill-md-path.js";
 
 /** A file of a skill, without its bytes. */
 export interface FileEntry {

@@ -1,6 +1,7 @@
-import { type FileEntry, SKILL_MD } from "./files.js";
+import type { FileEntry } from "./files.js";
 import { limits } from "./limits.js";
 import { quote, refuse } from "./refusal.js";
+import { SKILL_MD } from "./skill-md-path.js";
 
 /** Longer input is left untidied, so that it is refused before any work is spent on it. */
 const LONGEST_INPUT = 16 * limits.pathBytes;

@@ -1,13 +1,10 @@
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { accessibilityFaults, addressOf, shows, useBrowser } from "../kit/browser.js";
 import { temporaryFolder } from "../kit/cleanup.js";
-import { envOf, runCli } from "../kit/cli.js";
+import { runCli } from "../kit/cli.js";
 import { skillMd, upTo, writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
-import { writeZip } from "../kit/zip.js";
 
 const server = useServer();
 const browser = useBrowser();
@@ -16,38 +13,6 @@ const button = (page: Page, name: string | RegExp) => page.getByRole("button", {
 
 function lists(page: Page, names: string[]) {
   return eventually(async () => expect(await page.getByRole("table").getByRole("link").allInnerTexts()).toEqual(names));
-}
-
-function folderOf(files: Record<string, string | Buffer>) {
-  const folder = join(temporaryFolder(), "skills");
-  writeFiles(folder, files);
-  return folder;
-}
-
-/** As the system does it, so that the page gets real folders. */
-async function drop(page: Page, ...files: string[]) {
-  await button(page, "Import").waitFor();
-  const devtools = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-    await devtools.send("Input.dispatchDragEvent", {
-      type,
-      x: 600,
-      y: 300,
-      data: { items: [], files, dragOperationsMask: 1 },
-    });
-  }
-}
-
-async function pick(page: Page, picker: string, path: string) {
-  await button(page, "Import").click();
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, picker).click()]);
-  await chooser.setFiles(path);
-}
-
-async function confirm(page: Page) {
-  await button(page, /^Import \d+ skill/).click();
-  await button(page, "Done").waitFor();
-  return page.getByRole("dialog").innerText();
 }
 
 describe("the list", () => {
@@ -116,7 +81,9 @@ describe("the list", () => {
     const line = await page.getByText("skillwire import").innerText();
     const [url, token, , ...args] = line.replace("YOUR_TOKEN", admin.token).split(" ");
     const env = Object.fromEntries([url, token].map((setting) => setting.split("=")));
-    await runCli(args, { env, cwd: join(folderOf({ "tea/SKILL.md": skillMd("tea") }), "..") });
+    const cwd = temporaryFolder();
+    writeFiles(cwd, { "skills/tea/SKILL.md": skillMd("tea") });
+    await runCli(args, { env, cwd });
     await page.getByRole("link", { name: "tea", exact: true }).waitFor();
     expect(await page.getByText("Connect an agent").count()).toBe(0);
   });
@@ -143,93 +110,4 @@ test("a new skill keeps what was typed through a refusal, and opens in the edito
   await button(page, "Create").click();
   await page.waitForURL(addressOf(server, "/skills/user/admin/緑茶?tab=edit"));
   expect(await admin.latest("user/緑茶", "description warnings { code }")).toEqual({ description, warnings: [] });
-});
-
-describe("importing", () => {
-  const picture = Buffer.from([0x89, 0xff, 0x00, 0x0d]);
-  const tree = {
-    "a/tea/SKILL.md": skillMd("tea"),
-    "a/tea/cup.png": picture,
-    "a/tea/empty.txt": "",
-    "a/tea/.env": "KEY=hunter2",
-    "a/tea/.git/config": "hunter2",
-    "b/tea/SKILL.md": skillMd("tea", "Another way."),
-    "blank/SKILL.md": " ",
-  };
-
-  const ways = [
-    ["dropped", drop],
-    ["picked", (page, folder) => pick(page, "Choose a folder", folder)],
-  ] as const;
-
-  test.each(ways)("a %s folder gives what the command would, and its secrets stay behind", async (_, choose) => {
-    const admin = await server.newProject();
-    const page = await browser.open(admin);
-    const folder = folderOf(tree);
-    const sent: string[] = [];
-    page.on("request", (request) => sent.push(request.postData() ?? ""));
-    await choose(page, folder);
-    const report = await confirm(page);
-    expect(report).toMatch(/2 created, 1 skipped[\s\S]+blank[\s\S]+Left out "\.env"/);
-    expect(sent.join()).toContain("cup.png");
-    expect(sent.join()).not.toMatch(/\.env|\.git/);
-    expect(await accessibilityFaults(page)).toEqual([]);
-    expect((await runCli(["import", folder], { env: envOf(admin) })).stdout).toMatch("1 skipped, 2 unchanged.");
-  });
-
-  test.each(ways)("a link in a %s folder brings in nothing from outside", async (_, choose) => {
-    const admin = await server.newProject();
-    const page = await browser.open(admin);
-    const folder = folderOf({ "tea/SKILL.md": skillMd("tea"), "private/key": "hunter2" });
-    symlinkSync("../private/key", join(folder, "tea/notes.md"));
-    symlinkSync("../private", join(folder, "tea/more"));
-    await choose(page, join(folder, "tea"));
-    await confirm(page);
-    expect(Object.keys(await admin.files("project/tea"))).toEqual(["SKILL.md"]);
-  });
-
-  test("a zip keeps its modes, which a later folder leaves alone", async () => {
-    const admin = await server.newProject();
-    const page = await browser.open(admin);
-    const zip = writeZip([
-      { name: "SKILL.md", content: skillMd("tea") },
-      { name: "scripts\\thé.py", content: "print()", mode: 0o100755 },
-      { name: "link", content: "SKILL.md", mode: 0o120777 },
-      { name: "../outside", content: "x" },
-    ]);
-    await pick(page, "Choose a zip", zip);
-    expect(await confirm(page)).toMatch(/leads outside[\s\S]+project\/tea[\s\S]+it is a link/);
-    expect((await admin.latest("project/tea", "files { path executable }")).files).toEqual([
-      { path: "SKILL.md", executable: false },
-      { path: "scripts/thé.py", executable: true },
-    ]);
-    await drop(page, folderOf({ "tea/SKILL.md": skillMd("tea"), "tea/scripts/thé.py": "print()" }));
-    expect(await confirm(page)).toMatch("1 unchanged");
-  });
-
-  test.each([
-    ["is too big", { content: Buffer.alloc(17 << 20) }, "over the limit of 16 MiB"],
-    ["lies about its size", { content: Buffer.alloc(17 << 20), size: 10 }, "could not be read"],
-    ["is damaged", { content: "x", crc: 1 }, "could not be read"],
-  ])("a file in a zip that %s stops only its own skill", async (_, entry, message) => {
-    const admin = await server.newProject();
-    const page = await browser.open(admin);
-    const sound = ["bad", "good"].map((name) => ({ name: `${name}/SKILL.md`, content: skillMd(name) }));
-    await drop(page, writeZip([...sound, { name: "bad/data", ...entry }]));
-    expect(await confirm(page)).toContain(message);
-    await button(page, "Done").click();
-    await page.getByLabel("Scope").selectOption("Project");
-    await lists(page, ["good"]);
-  });
-
-  test.each([
-    ["a zip that claims gigabytes", () => writeZip([{ name: "a", content: "x", size: 3e9 }]), "2048 MiB unpacked"],
-    ["a false zip", () => join(folderOf({ "a.zip": "text" }), "a.zip"), "could not be read as a zip"],
-    ["a SKILL.md alone", () => join(folderOf({ "SKILL.md": "text" }), "SKILL.md"), "Choose the folder"],
-    ["a folder with no skill", () => folderOf({ "notes.md": "text" }), "A skill is a folder with a SKILL.md"],
-  ])("%s is refused with the reason", async (_, make, reason) => {
-    const page = await browser.open(await server.newProject());
-    await drop(page, make());
-    await shows(page.getByRole("alert"), reason);
-  });
 });

@@ -71,6 +71,12 @@ export function Comparison({ skill, number, from, addressOf }: Props) {
               Saved by {version.author.user}
               {version.author.via && ` via ${version.author.via}`}, <Time value={version.createdAt} />
             </p>
+            {version.importedFrom && (
+              <p className="muted">
+                Imported from {version.importedFrom.origin}
+                {version.importedFrom.revision && `, commit ${version.importedFrom.revision}`}
+              </p>
+            )}
           </div>
           {version.redacted ? (
             <Notice tone="warn">This version was redacted, so its files are gone.</Notice>

@@ -29,7 +29,7 @@ export function HistoryTab({ skillId }: { skillId: string }) {
     <div className="history">
       <div className="stack">
         <ol className="versions" aria-label="Versions">
-          {skill.versions.nodes.map(({ number, changeSummary, redacted, author, createdAt }) => (
+          {skill.versions.nodes.map(({ number, changeSummary, redacted, author, createdAt, importedFrom }) => (
             <li key={number}>
               <Link href={addressOf(number)} aria-current={number === chosen ? "true" : undefined}>
                 <span className="row wrap">
@@ -45,6 +45,12 @@ export function HistoryTab({ skillId }: { skillId: string }) {
                   {redacted && <Badge tone="bad">redacted</Badge>}
                 </span>
                 {changeSummary && <span className="clip">{changeSummary}</span>}
+                {importedFrom && (
+                  <span className="row muted">
+                    <span className="clip">{importedFrom.origin}</span>
+                    {importedFrom.revision && <code>{importedFrom.revision.slice(0, 7)}</code>}
+                  </span>
+                )}
                 <span className="row muted">
                   <span className="clip">{author.user}</span>·<Time value={createdAt} />
                 </span>

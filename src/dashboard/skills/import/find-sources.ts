@@ -1,63 +1,71 @@
-import { findSkills, type Skipped } from "../../../folder/find-skills.js";
-import { toName } from "../../../folder/naming.js";
-import { quote, refuse } from "../../../format/refusal.js";
-import { type ChosenTree, gather } from "./chosen-files.js";
-import { type ReadFolder, readFolder } from "./read-folder.js";
+import type { Folder, Skipped } from "../../../folder/find-skills.js";
+import type { PathTree } from "../../../folder/path-tree.js";
+import type { ReadableTree } from "../../../folder/readable-tree.js";
+import { searchTree, searchZip, whyNoSkills } from "../../../folder/search-tree.js";
+import { refuse } from "../../../format/refusal.js";
+import { type ChosenFile, type ChosenFolder, gather } from "./chosen-files.js";
+import { newOrigin, remoteOrigin } from "./origins.js";
 
-export interface Found {
-  source: string;
-  /** The name that it asks for. */
-  name: string;
-  read(): Promise<ReadFolder>;
-}
-
-/** The folders that were chosen, or one zip. */
+/** One folder or zip. */
 export interface Source {
+  kind: "zip" | "folder" | "checkout";
+  name: string;
   root: string;
-  skills: Found[];
+  /** What its origin is unless the user says otherwise. */
+  origin: string;
+  tree: ReadableTree<Uint8Array>;
+  skills: Folder[];
   skipped: Skipped[];
 }
 
 const ZIP = /\.(?:zip|skill)$/i;
 
-export async function findSources(items: readonly (FileSystemEntry | File)[]): Promise<Source[]> {
-  const { tree, loose } = await gather(items);
-  const sources = [await scan(tree, "")];
+/** `skipped` is whatever was chosen with the sources and holds no skill. */
+export async function findSources(items: readonly (FileSystemEntry | File)[]) {
+  const { folders, loose } = await gather(items);
+  const found = await Promise.all(folders.map(fromFolder));
+  const skipped: Skipped[] = [];
   for (const file of loose) {
-    if (ZIP.test(file.name)) {
-      const { openZip } = await import("./open-zip.js");
-      sources.push(await scan(await openZip(file), file.name.replace(ZIP, "")));
-    } else if (file.name.toLowerCase() === "skill.md") {
-      // Imported alone, it would delete the skill's other files.
+    if (ZIP.test(file.name)) found.push(await fromZip(file));
+    else if (file.name.toLowerCase() === "skill.md") {
       refuse("INVALID_INPUT", "A page cannot see the files beside a SKILL.md. Choose the folder that holds it.");
-    } else {
-      sources[0]?.skipped.push({ source: file.name, message: "It is not a folder or a zip." });
-    }
+    } else skipped.push({ source: file.name, message: "It is not a folder or a zip." });
   }
-  if (sources.some(({ skills }) => skills.length > 0)) return sources;
-  const [cause] = sources.flatMap(({ skipped }) => skipped).filter(({ byRule }) => !byRule);
-  const reason = cause ? `${quote(cause.source)}: ${cause.message}` : "A skill is a folder with a SKILL.md.";
-  return refuse("NOT_FOUND", `There are no skills in that. ${reason}`);
+  const sources = found.filter(({ skills }) => skills.length > 0);
+  if (sources.length === 0) {
+    const causes = [...found.flatMap((source) => source.skipped), ...skipped];
+    refuse("NOT_FOUND", `There are no skills in that. ${whyNoSkills(causes)}`);
+  }
+  for (const empty of found.filter(({ skills }) => skills.length === 0)) {
+    skipped.push({ source: empty.name, message: `It holds no skills. ${whyNoSkills(empty.skipped)}` });
+  }
+  return { sources, skipped };
 }
 
-async function scan(tree: ChosenTree, zipName: string): Promise<Source> {
-  const { skills, skipped } = await findSkills(tree);
-  const root = (skills[0]?.source === "." && (await declaredName(tree))) || zipName;
+async function fromFolder({ name, tree: files, gitConfig }: ChosenFolder): Promise<Source> {
+  const tree = readable(files);
+  const { skills, skipped } = await searchTree(tree);
+  const remote = gitConfig && remoteOrigin(await gitConfig.text());
+  const [kind, origin] = [remote ? "checkout" : "folder", remote || newOrigin(name)] as const;
+  return { kind, name, root: name, origin, tree, skills, skipped: [...skipped, ...files.skipped] };
+}
+
+async function fromZip(file: File): Promise<Source> {
+  const { openZip } = await import("./open-zip.js");
+  const index = await openZip(file);
+  const tree = { ...readable(index), isNameGuessed: (realPath: string) => index.isNameGuessed(realPath) };
+  const zipName = file.name.replace(ZIP, "");
+  const { root, skills, skipped } = await searchZip(tree, zipName);
+  const origin = newOrigin(zipName);
+  return { kind: "zip", name: file.name, root, origin, tree, skills, skipped: [...skipped, ...index.skipped] };
+}
+
+function readable(tree: PathTree<ChosenFile>): ReadableTree<Uint8Array> {
   return {
-    root,
-    skills: skills.map(({ source, realPath }) => ({
-      source,
-      name: toName(source === "." ? root : source.slice(source.lastIndexOf("/") + 1)),
-      read: () => readFolder(tree, realPath),
-    })),
-    skipped: [...skipped, ...tree.skipped],
+    root: tree.root,
+    list: (realPath) => tree.list(realPath),
+    leadsSomewhere: (realPath, route) => tree.leadsSomewhere(realPath, route),
+    measure: (realPath) => tree.file(realPath).measure(),
+    read: (realPath) => tree.file(realPath).read(),
   };
-}
-
-/** A zip with no top folder takes the name in its frontmatter. */
-async function declaredName(tree: ChosenTree): Promise<string> {
-  const { files } = await readFolder(tree, tree.root);
-  const text = new TextDecoder().decode(files.find(({ path }) => path.toLowerCase() === "skill.md")?.bytes);
-  const [before, frontmatter = ""] = text.split(/^---/m, 2);
-  return before?.trim() ? "" : toName(/^name:([^#\r\n]*)/m.exec(frontmatter)?.[1] ?? "");
 }

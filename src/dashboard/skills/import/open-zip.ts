@@ -1,12 +1,10 @@
 import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { ZipIndex } from "../../../folder/zip-index.js";
 import { quote, Refusal, refuse } from "../../../format/refusal.js";
-import type { ChosenFile, ChosenTree } from "./chosen-files.js";
-
-const EXECUTABLE = 0o100;
+import type { ChosenFile } from "./chosen-files.js";
 
 /** Reads only the zip's index, and holds it to the limits of `skillwire import`. */
-export async function openZip(file: File): Promise<ChosenTree> {
+export async function openZip(file: File): Promise<ZipIndex<ChosenFile>> {
   const tree = new ZipIndex<ChosenFile>();
   // The page's policy allows no workers, and the tree reports unsafe names one by one.
   const zip = new ZipReader(new BlobReader(file), { useWebWorkers: false, filenameValidation: "tolerant" });
@@ -15,11 +13,11 @@ export async function openZip(file: File): Promise<ChosenTree> {
       const { filename, uncompressedSize: unpackedBytes } = entry;
       const mode = entry.externalFileAttributes >>> 16;
       const nameBytes = entry.rawFilename.length + entry.rawExtraField.length + entry.rawComment.length;
+      const legacyName = entry.filenameUTF8 ? undefined : entry.rawFilename;
       tree.addEntry(
-        { name: entry.directory ? `${filename}/` : filename, mode, unpackedBytes, nameBytes },
+        { name: entry.directory ? `${filename}/` : filename, mode, unpackedBytes, nameBytes, legacyName },
         {
-          executable: (mode & EXECUTABLE) !== 0,
-          size: async () => unpackedBytes,
+          measure: async () => ({ size: unpackedBytes, mode }),
           read: () => unpack(entry as FileEntry),
         },
       );

@@ -14,7 +14,7 @@ export function Pickers({ busy, onPick }: { busy: boolean; onPick(files: File[])
   return (
     <div className="drop-zone">
       <Empty icon={FolderDown} title={busy ? "Looking for skills…" : "Drop a folder or a zip"}>
-        <p>One skill, or a tree of them. Files such as .env and .git stay on your machine.</p>
+        <p>One skill, or a tree of them. .env, .git and what its .gitignore files exclude stay on your machine.</p>
         <div className="row">
           <Button icon={Folder} busy={busy} onClick={() => folder.current?.click()}>
             Choose a folder

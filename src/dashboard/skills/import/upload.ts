@@ -1,46 +1,79 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
+import { sumBy } from "es-toolkit/math";
 import type { Client } from "../../../client/create-client.js";
 import type { ImportOutcome } from "../../../client/operations.generated.js";
 import { accepted } from "../../../client/skillwire-error.js";
+import type { Folder } from "../../../folder/find-skills.js";
+import { toName } from "../../../folder/naming.js";
+import { isExecutable, readSkillFiles } from "../../../folder/read-skill-files.js";
 import { type Packed, type Result as ResultOf, uploadBatches } from "../../../folder/upload-batches.js";
-import type { Found, Source } from "./find-sources.js";
-import { ExecutableBitsDocument } from "./operations.generated.js";
+import type { Source } from "./find-sources.js";
+import { checkoutId, isRepository } from "./origins.js";
+import { importKeepingUnseen } from "./unseen.js";
 
 export type Result = ResultOf<ImportOutcome>;
 
-export function upload(client: Client, { root, skills }: Source): AsyncGenerator<Result[]> {
+/** What the user may decide about a source. */
+export interface Choices {
+  origin: string;
+  prefix: string;
+  takeOver: boolean;
+}
+
+export function upload(client: Client, source: Source, choices: Choices, dryRun: boolean): AsyncGenerator<Result[]> {
+  const { kind, root, skills } = source;
+  // A page cannot ask git what is committed. Counted as a save, the changes are not undone by the next CI job.
+  const uncommitted = kind === "checkout" || isRepository(choices.origin);
+  const settings = { ...choices, root, dryRun, checkout: uncommitted ? checkoutId() : null };
   return uploadBatches(
-    skills.map((skill) => ({ ...skill, fingerprint: () => fingerprint(skill), pack: () => pack(client, skill) })),
-    async (batch) => accepted(await client.importSkills({ ...batch, root })).results,
+    skills.map((folder) => ({
+      source: folder.source,
+      name: toName(`${root}/${folder.source}`.split("/").findLast((name) => name !== ".") ?? ""),
+      fingerprint: () => fingerprint(source, folder),
+      pack: async (held) => ({ ...(await pack(source, folder, held)), uncommitted }),
+    })),
+    async (batch) =>
+      kind === "zip"
+        ? accepted(await client.importSkills({ ...settings, ...batch })).results
+        : importKeepingUnseen(client, { ...settings, ...batch }),
   );
 }
 
-/** A skill as the mutation takes it. Where modes are unknown, a file keeps its bit, and a new script gets one. */
-async function pack(client: Client, { name, read }: Found): Promise<Packed> {
-  const { files, size, notes } = await read();
-  const known = name && files[0]?.executable === undefined ? await storedBits(client, name) : undefined;
-  const inputs = files.map(async ({ path, bytes, executable }) => ({
-    path,
-    executable: executable ?? known?.get(path) ?? String.fromCharCode(...bytes.subarray(0, 2)) === "#!",
+async function read({ kind, tree }: Source, folder: Folder, held: Iterable<string> = []) {
+  const files: { path: string; bytes: Uint8Array; executable: boolean }[] = [];
+  const rest = await readSkillFiles(tree, folder, { add: true, held }, ({ path, bytes, mode }) => {
+    // A folder's modes cannot be seen. This guess stands only for a file that the skill does not have yet.
+    const executable = kind === "zip" ? isExecutable(mode) : String.fromCharCode(...bytes.subarray(0, 2)) === "#!";
+    files.push({ path, bytes, executable });
+  });
+  return { ...rest, files };
+}
+
+async function pack(source: Source, folder: Folder, held?: ReadonlySet<string>): Promise<Packed> {
+  const { files, notes, unread, withheld } = await read(source, folder, held);
+  const inputs = files.map(async ({ bytes, ...file }) => ({
+    ...file,
     encoding: "BASE64" as const,
     content: await toBase64(bytes),
   }));
-  return { size, notes, files: await Promise.all(inputs) };
+  return {
+    notes,
+    unread,
+    filtered: true,
+    withholds: withheld.length > 0,
+    size: sumBy(files, ({ bytes }) => bytes.length),
+    files: await Promise.all(inputs),
+  };
 }
 
 /** Equal for identical copies. One that cannot be read is like no other. */
-function fingerprint({ source, read }: Found): Promise<string> {
+function fingerprint(source: Source, folder: Folder): Promise<string> {
   const digest = (content: Uint8Array | string) => bytesToHex(sha256(content));
-  return read().then(
+  return read(source, folder).then(
     ({ files }) => digest(JSON.stringify(files.map(({ bytes, ...rest }) => [rest, digest(bytes)]))),
-    () => source,
+    () => folder.source,
   );
-}
-
-async function storedBits(client: Client, name: string): Promise<Map<string, boolean>> {
-  const { skill } = await client.request(ExecutableBitsDocument, { id: `project/${name}` });
-  return new Map(skill?.latest.files.map(({ path, executable }) => [path, executable]));
 }
 
 function toBase64(bytes: Uint8Array): Promise<string> {
