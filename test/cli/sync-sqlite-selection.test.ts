@@ -48,3 +48,10 @@ test("when no skill has the label any longer, the folder stays, and still follow
   await admin.succeed("archiveSkill", { skillId: "project/tea" });
   expect([(await folder.sync()).code, existsSync(folder.path("tea"))]).toEqual([0, false]);
 });
+
+test("an exception alone leaves out only what it names", async () => {
+  const { admin, folder } = await syncedTea(server);
+  await admin.create("project/coffee");
+  expect((await folder.sync(["--only", "!tea"])).code).toBe(0);
+  expect(["tea", "coffee"].map((name) => existsSync(folder.path(name)))).toEqual([false, true]);
+});

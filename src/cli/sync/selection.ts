@@ -25,7 +25,8 @@ export function applyFlags(remembered: Selection, { label, only, all }: Selectio
 
 export function matcherOf(patterns: readonly string[]): (name: string) => boolean {
   if (patterns.length === 0) return () => true;
-  const rules = ignore().add(patterns);
+  // Exceptions alone would select nothing, so they are taken as exceptions to everything.
+  const rules = ignore().add(patterns.every((pattern) => pattern.startsWith("!")) ? ["*", ...patterns] : patterns);
   return (name) => rules.ignores(name);
 }
 
