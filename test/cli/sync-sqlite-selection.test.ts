@@ -55,3 +55,10 @@ test("an exception alone leaves out only what it names", async () => {
   expect((await folder.sync(["--only", "!tea"])).code).toBe(0);
   expect(["tea", "coffee"].map((name) => existsSync(folder.path(name)))).toEqual([false, true]);
 });
+
+test("a skill's own folder is refused, and the message names the one to sync", async () => {
+  const { folder } = await syncedTea(server);
+  const run = folder.start(["sync", ".", "--add"], undefined, folder.path("tea"));
+  expect([await run.ended(), run.stderr]).toEqual([1, expect.stringContaining("skills, which holds it")]);
+  expect(readdirSync(folder.path("tea"))).toEqual(["SKILL.md"]);
+});

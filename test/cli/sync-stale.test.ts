@@ -2,10 +2,15 @@ import { rmSync } from "node:fs";
 import { put } from "../kit/caller.js";
 import { writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
+import { eventually } from "../kit/wait.js";
 import { Synced, syncedTea, TEA } from "./sync-kit.js";
 
 const server = useServer();
 const FIXED = TEA.replace("Boil", "Heat");
+
+function commitAll(folder) {
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Add skills"]]) folder.git(...args);
+}
 
 /** A folder that has followed one change by a colleague. */
 async function afterFix(change: object = put({ "SKILL.md": FIXED }), otherFiles = {}) {
@@ -17,7 +22,7 @@ async function afterFix(change: object = put({ "SKILL.md": FIXED }), otherFiles 
 
 test.each([[["--add"]], [[]]])("git stash undoes nothing, with the flags %j", async (flags) => {
   const { admin, folder } = await syncedTea(server, { "old.md": "Old." });
-  for (const args of [["init"], ["add", "."], ["commit", "-m", "Add skills"]]) folder.git(...args);
+  commitAll(folder);
   await admin.update("project/tea", { ...put({ "SKILL.md": FIXED, "new.md": "New." }), deleteFiles: ["old.md"] });
   await folder.sync();
   folder.git("stash", "--include-untracked");
@@ -73,10 +78,12 @@ test("rewording a colleague's new line, and deleting a file that is not the late
   expect(await admin.files("project/tea")).toEqual({ "SKILL.md": `${TEA}\nMind the hot steam.\n` });
 });
 
-test("a copy that only lacks a file added since gets it back, and with an edit it is a conflict", async () => {
+test("a copy that only lacks a file added since gets it back without --push, and with an edit it is a conflict", async () => {
   const { admin, folder } = await afterFix(put({ "new.md": "New." }));
   rmSync(folder.path("tea/new.md"));
-  expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["refreshed"]);
+  expect((await folder.sync()).results("tea")).toMatchObject([
+    { outcome: "refreshed", message: expect.stringContaining("--push") },
+  ]);
   rmSync(folder.path("tea/new.md"));
   folder.edit("tea/SKILL.md", "Boil", "Heat");
   expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["conflict"]);
@@ -93,4 +100,64 @@ test("the command that the message names undoes a change on purpose", async () =
   expect(await folder.start(command.split(" ")).ended()).toBe(0);
   await folder.sync(["--push"]);
   expect(folder.read("tea/SKILL.md")).toBe(TEA);
+});
+
+test("a watching user who deletes the newest file is told how to confirm it", async () => {
+  const { admin, folder } = await afterFix(put({ "new.md": "New." }));
+  const run = await folder.watch("--push");
+  rmSync(folder.path("tea/new.md"));
+  await eventually(async () => expect(run.outcomes("tea")).toContain("conflict"));
+  expect(run.results("tea")[0].message).toContain('for everyone, delete "tea/new.md.server-copy" too');
+  expect((await admin.latest("project/tea")).number).toBe(2);
+  rmSync(folder.path("tea/new.md.server-copy"));
+  await eventually(async () => expect(await admin.files("project/tea")).toEqual({ "SKILL.md": TEA }));
+});
+
+test("a new file that git stash took away comes back with no question", async () => {
+  const { admin, folder } = await syncedTea(server);
+  commitAll(folder);
+  await admin.update("project/tea", put({ "new.md": "New." }));
+  await folder.sync();
+  folder.git("stash", "--include-untracked");
+  expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["refreshed"]);
+  expect(folder.files("tea")).toEqual({ "SKILL.md": TEA, "new.md": "New." });
+});
+
+describe("a line that the user pushed", () => {
+  const OWN = `${TEA}\nMind the steam.\n`;
+
+  async function afterOwnPush(committed: string) {
+    const { admin, folder } = await syncedTea(server);
+    writeFiles(folder.path("tea"), { "SKILL.md": committed });
+    commitAll(folder);
+    writeFiles(folder.path("tea"), { "SKILL.md": OWN });
+    await folder.sync(["--push"]);
+    return { admin, folder };
+  }
+
+  test("outlives git stash, with or without an edit on top", async () => {
+    const { admin, folder } = await afterOwnPush(TEA);
+    folder.git("stash");
+    expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["refreshed"]);
+    folder.git("stash");
+    folder.edit("tea/SKILL.md", "Boil", "Heat");
+    expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["conflict"]);
+    expect((await admin.latest("project/tea")).content).toBe(OWN);
+  });
+
+  test("is deleted by an edit that git cannot have made", async () => {
+    const { admin, folder } = await afterOwnPush(OWN);
+    writeFiles(folder.path("tea"), { "SKILL.md": FIXED });
+    await folder.sync(["--push"]);
+    expect((await admin.latest("project/tea")).content).toBe(FIXED);
+  });
+
+  test("is not written back over an editor's undo", async () => {
+    const { admin, folder } = await afterOwnPush(OWN);
+    writeFiles(folder.path("tea"), { "SKILL.md": TEA });
+    expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["conflict"]);
+    rmSync(folder.path("tea/SKILL.md.server-copy"));
+    await folder.sync(["--push"]);
+    expect((await admin.latest("project/tea")).content).toBe(TEA);
+  });
 });

@@ -1,7 +1,7 @@
 import { describeFile, type FileEntry, readerOf } from "../../format/files.js";
 import { mergeFiles } from "../../format/merge-files.js";
 import { quote, Refusal } from "../../format/refusal.js";
-import { differences, type ListedFile } from "./listing.js";
+import { differences, fileAt, type ListedFile, parentsOf, wrongBytes } from "./listing.js";
 import { type LocalFolder, THEIR_COPY, THEY_DELETED } from "./local-folder.js";
 
 const DELETED_NOTE = Buffer.from("This file was deleted on the server.\n");
@@ -24,7 +24,7 @@ export async function combine({ base, local, theirs, merging, ...sides }: Sides)
   const unlike = new Set(differences(local.files, theirs).map(({ path }) => path));
   const incoming = differences(base, theirs).filter(({ path }) => unlike.has(path));
   const read = readerOf({ blobs }, ({ path }) => {
-    throw new Error(`The server sent other bytes for ${quote(path)} than it listed.`);
+    throw wrongBytes(path);
   });
   const mergeWith = (others: readonly ListedFile[]) =>
     mergeFiles({ base: base.map(asEntry), ours: local.files, theirs: others.map(asEntry) }, read);
@@ -59,12 +59,12 @@ export async function combine({ base, local, theirs, merging, ...sides }: Sides)
       blobs.set(note.digest, DELETED_NOTE);
       return note;
     });
-  return { files: [...files, ...copies], blobs, unsettled: copies.map(({ path }) => path) };
+  return { files: [...files, ...copies], blobs };
 }
 
 /** A path that runs through one of the folder's files is flattened. */
 function besideFiles(path: string, files: ReadonlySet<string>): string {
-  const blocked = [...path.matchAll(/\//g)].some(({ index }) => files.has(path.slice(0, index)));
+  const blocked = parentsOf(path).some((parent) => files.has(parent));
   return blocked ? path.replaceAll("/", "--") : path;
 }
 
@@ -78,9 +78,17 @@ export function settledBy(marker: string): string {
   return marker.slice(0, marker.lastIndexOf("."));
 }
 
-export function howToSettle(name: string, unsettled: readonly string[]): string {
+export function howToSettle(
+  name: string,
+  unsettled: readonly string[],
+  base: readonly ListedFile[],
+  local: readonly ListedFile[],
+): string {
   const steps = unsettled.map((copy) => {
     const [theirs, ours] = [quote(`${name}/${copy}`), quote(`${name}/${settledBy(copy)}`)];
+    if (fileAt(base, settledBy(copy)) && !fileAt(local, settledBy(copy))) {
+      return `To delete ${ours} for everyone, delete ${theirs} too, and sync with --push. To keep it, rename the copy to ${ours}.`;
+    }
     return copy.endsWith(THEIR_COPY)
       ? `Make ${ours} what it should be (the server's text is in ${theirs}), then delete ${theirs}.`
       : `The server has no ${ours}: keep it (--add sends it again) or delete it, then delete ${theirs}.`;

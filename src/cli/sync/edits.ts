@@ -77,7 +77,7 @@ export class Edits {
     others: readonly string[],
     arrived: readonly string[],
   ): Promise<Result | "again" | undefined> {
-    const { remote, report } = this.sync;
+    const { remote, report, push, state } = this.sync;
     let local = this.folder.read(base.files);
     this.#judged = local.files;
     const history = await remote.histories.of(base.skillId);
@@ -94,21 +94,25 @@ export class Edits {
     const isReplaced = obstructs(local.others.map((path) => ({ path })));
     for (const { path } of base.files) if (isReplaced(path)) meant.add(path);
 
-    const { StaleCheck } = await import("./stale.js");
-    const { stale, doubtful } = await new StaleCheck(remote, history, base, local).judge(meant);
+    const [{ StaleCheck }, { GitTraces }] = await Promise.all([import("./stale.js"), import("./git-traces.js")]);
+    const git = new GitTraces(this.folder.path, state.syncedAtMs(this.name));
+    const { stale, doubtful } = await new StaleCheck(remote, history, base, local, git).judge(meant, push);
     if (stale.length > 0) {
       // An editor that is saving has the file empty or missing for a moment, which an older version may match.
       await pause(SAVING_MS);
       if (!(await this.folder.restore(local, base, stale))) return "again";
-      const message = `Not an edit, but as in another version: ${listOf(stale)}. To go back on purpose, run "skillwire revert ${base.skillId} VERSION".`;
+      const toDelete = stale.some((path) => !fileAt(local.files, path))
+        ? " To delete a file, delete only that, and sync with --push."
+        : "";
+      const message = `Not an edit, but as in another version: ${listOf(stale)}. To go back on purpose, run "skillwire revert ${base.skillId} VERSION".${toDelete}`;
       report.add(this.name, { ...done("refreshed", base), message });
       return "again";
     }
     if (doubtful.length === 0) return undefined;
     if (!(await this.folder.question(local, base, doubtful))) return "again";
     const copies = doubtful.map((path) => path + THEIR_COPY).sort();
-    const why = `Your edit seems to start from an older version, and would undo later changes to ${listOf(doubtful)}.`;
-    return { outcome: "conflict", message: `${why} ${howToSettle(this.name, copies)}` };
+    const why = `This may come from an older version, and would undo later changes to ${listOf(doubtful)}.`;
+    return { outcome: "conflict", message: `${why} ${howToSettle(this.name, copies, base.files, local.files)}` };
   }
 
   #renames(base: Base, local: LocalFolder, others: readonly string[]): { from: string; to: string }[] {

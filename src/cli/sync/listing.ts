@@ -1,5 +1,6 @@
 import { whyLeftOut } from "../../folder/left-out.js";
 import type { FileEntry } from "../../format/files.js";
+import { quote } from "../../format/refusal.js";
 
 export interface ListedFile extends Pick<FileEntry, "path" | "size" | "digest" | "executable"> {
   /** Of a local file. It differs from `digest` if the file was read in other line endings than it has. */
@@ -44,6 +45,10 @@ export function fileAt<File extends { path: string }>(files: readonly File[], pa
 /** Whether `files` has these bytes at this path. */
 export function sameContent({ path, digest }: ListedFile, files: readonly ListedFile[]): boolean {
   return fileAt(files, path)?.digest === digest;
+}
+
+export function wrongBytes(path: string): Error {
+  return new Error(`The server sent other bytes for ${quote(path)} than it listed.`);
 }
 
 /** Outermost first. */

@@ -74,8 +74,8 @@ export function readLocalFolder(
   function walk(prefix: string): void {
     enter?.(prefix);
     const entries = readdirSync(join(folder, prefix), { withFileTypes: true });
-    const isSkills = prefix === "" || expectedFolders.has(prefix.slice(0, -1));
-    if (!isSkills && isVirtualEnvironment((held) => entries.some(({ name }) => name === held))) return;
+    const belongsToSkill = prefix === "" || expectedFolders.has(prefix.slice(0, -1));
+    if (!belongsToSkill && isVirtualEnvironment((held) => entries.some(({ name }) => name === held))) return;
     for (const entry of entries) {
       const { name } = entry;
       const path = prefix + name;

@@ -14,7 +14,8 @@ import type { Step, Sync } from "./step.js";
 
 const NOT_OURS: Result = {
   outcome: "skipped",
-  message: "Left alone, since sync did not write it. Move it away to get the server's skill of this name.",
+  message:
+    "Left alone, since sync did not write it. To get the server's skill of this name, move it away, or use --force, which keeps a copy.",
 };
 /** A folder that sync did not write is compared with this many of the skill's versions at most. */
 const VERSIONS_TRIED = 20;
@@ -181,8 +182,9 @@ export class Reconciliation {
     return this.#update(base, target, history);
   }
 
-  #conflict({ unsettled }: LocalFolder): Result {
-    return { outcome: "conflict", message: howToSettle(this.name, unsettled.sort()) };
+  #conflict({ unsettled, files }: LocalFolder): Result {
+    const held = this.sync.state.baseOf(this.name)?.files ?? [];
+    return { outcome: "conflict", message: howToSettle(this.name, unsettled.sort(), held, files) };
   }
 
   /** The folder may hold the only copy of a version, and shares no base with the server. */

@@ -8,7 +8,7 @@ import { checkPathConflicts, parsePath } from "../../format/paths.js";
 import { quote } from "../../format/refusal.js";
 import { downloadFiles } from "../download.js";
 import { Histories, type PastVersion } from "./history.js";
-import { alike, differences, type ListedFile, type Listing, takesPart } from "./listing.js";
+import { alike, differences, type ListedFile, type Listing, takesPart, wrongBytes } from "./listing.js";
 import type { LocalFolder } from "./local-folder.js";
 import {
   SyncCatalogueDocument,
@@ -137,7 +137,7 @@ export class Remote {
 
   async read(version: Listing, file: ListedFile): Promise<Buffer> {
     const bytes = this.#bytes.get(file.digest) ?? (await this.download(version, [file])).get(file.digest);
-    if (!bytes) throw new Error(`The server sent other bytes for ${quote(file.path)} than it listed.`);
+    if (!bytes) throw wrongBytes(file.path);
     this.#bytes.set(file.digest, bytes);
     return bytes;
   }

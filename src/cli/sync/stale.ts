@@ -1,6 +1,7 @@
 import { memoize } from "es-toolkit/function";
 import { isBinary } from "../../format/diff.js";
 import { MiB } from "../../format/limits.js";
+import type { GitTraces } from "./git-traces.js";
 import type { PastVersion } from "./history.js";
 import { type Difference, differences, fileAt, type ListedFile, type Listing } from "./listing.js";
 import { digestsOf, type LocalFolder } from "./local-folder.js";
@@ -19,44 +20,49 @@ const EARLIER = { texts: 10, bytes: MiB };
 export interface Staleness {
   /** Paths that are exactly as some other version has them, or missing as they are there. */
   stale: string[];
-  /** Paths that are no version's, but that seem to have been edited from an older one. */
+  /** Paths that would undo a saved change, where only the user knows whether that is meant. */
   doubtful: string[];
 }
 
 export class StaleCheck {
   readonly #distanceTo = memoize(({ files }: Listing) => differences(files, this.local.files).length);
+  readonly #gitCopyOf = memoize((path: string) => this.git.copyOf(path));
 
   constructor(
     private readonly remote: Remote,
     private readonly history: readonly PastVersion[],
     private readonly base: Base,
     private readonly local: LocalFolder,
+    private readonly git: GitTraces,
   ) {}
 
-  /** `meant` are paths that are known to hold what the user intends. */
-  async judge(meant: ReadonlySet<string>): Promise<Staleness> {
+  /** `meant` are paths that are known to hold what the user intends. Only a user who is `pushing` is asked. */
+  async judge(meant: ReadonlySet<string>, pushing: boolean): Promise<Staleness> {
     const changes = differences(this.base.files, this.local.files).filter(({ path }) => !meant.has(path));
     const [stale, doubtful]: [string[], string[]] = [[], []];
     const [exactly, seemingly]: [Listing[], Listing[]] = [[], []];
     for (const change of changes) {
       if (!change.after) continue;
       const copied = this.#copiedFrom(change);
-      const older = copied ? undefined : await this.#editedFrom(change);
-      if (copied) exactly.push(copied);
-      if (older) seemingly.push(older);
-      if (copied || older) (copied ? stale : doubtful).push(change.path);
+      const source = copied ?? (await this.#editedFrom(change));
+      if (!source) continue;
+      const certain = copied && !(pushing && (await this.#mayBeOwnUndo(change, copied)));
+      (certain ? exactly : seemingly).push(source);
+      (certain ? stale : doubtful).push(change.path);
     }
     const edited = changes.some(({ path, after }) => after && !stale.includes(path));
     const missing = new Set(changes.flatMap(({ path, after }) => (after ? [] : path)));
     if (missing.size === 0) return { stale, doubtful };
 
-    // A version that differs from the base in nothing but the lack of these files.
+    // A version that differs from the base in nothing but the lack of these files. Deleting them by hand leaves the
+    // very folder that "git clean" or a checkout does.
     const beforeAdding = this.history.filter(
       ({ number, files }) =>
         number < this.base.number &&
         differences(files, this.base.files).every(({ path, before }) => !before && missing.has(path)),
     );
-    (edited ? seemingly : exactly).push(...beforeAdding);
+    const mayBeMeant = edited || (pushing && !(await this.git.stashedSinceSync()));
+    (mayBeMeant ? seemingly : exactly).push(...beforeAdding);
     for (const path of missing) {
       const lacks = ({ number, files }: Listing) => number < this.base.number && !fileAt(files, path);
       if (exactly.some(lacks)) stale.push(path);
@@ -81,6 +87,15 @@ export class StaleCheck {
     return best?.version;
   }
 
+  /** An editor's undo also gives an older version's text. That is likely if git has another, and no one else saved. */
+  async #mayBeOwnUndo({ path, before, after }: Difference, copied: Listing): Promise<boolean> {
+    const since = this.history.filter(({ number }) => number > copied.number && number <= this.base.number);
+    if (!before || !after || since.length === 0 || !since.every(({ pushedByUser }) => pushedByUser)) return false;
+    if (isBinary(this.#bytesOf(after))) return false;
+    const inGit = await this.#gitCopyOf(path);
+    return !inGit || !digestsOf(inGit).includes(after.digest);
+  }
+
   async #editedFrom({ path, before, after }: Difference): Promise<Listing | undefined> {
     if (!before || !after || before.digest === after.digest || before.size > EARLIER.bytes) return undefined;
     const edited = this.#bytesOf(after);
@@ -96,8 +111,10 @@ export class StaleCheck {
           this.remote.read(version, file),
           this.remote.read(this.base, before),
         ]);
-        // People often delete what they have just written themselves.
         if (undoesChange(older, current, edited, othersSaved)) return version;
+        // People often delete what they have just pushed, so that is doubted only if git may have taken it away.
+        const inGit = undoesChange(older, current, edited, true) && (await this.#gitCopyOf(path));
+        if (inGit && undoesChange(older, current, inGit, true)) return version;
       }
       othersSaved ||= !version.pushedByUser;
     }

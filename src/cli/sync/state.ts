@@ -11,7 +11,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import Sqlite from "better-sqlite3";
 import { quote } from "../../format/refusal.js";
 import { type Listing, takesPart } from "./listing.js";
@@ -42,6 +42,7 @@ export class SyncState {
 
   constructor(directory: string) {
     this.directory = resolve(directory);
+    refuseSkillFolder(this.directory);
     for (const folder of ["", "bases", "work", "replaced", "kept"].map((part) => this.path(part))) {
       mkdirSync(folder, { recursive: true });
       const holdsLink = () => readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
@@ -96,6 +97,10 @@ export class SyncState {
     return base && { ...base, files: base.files.filter(takesPart) };
   }
 
+  syncedAtMs(name: string): number {
+    return lstatSync(this.path("bases", `${name}.json`)).mtimeMs;
+  }
+
   setBase(name: string, base: NewBase | undefined): void {
     const file = this.path("bases", `${name}.json`);
     if (!base) return void rmSync(file, { force: true });
@@ -125,6 +130,15 @@ export class SyncState {
       writeFileSync(this.path("next"), text, { flush });
       renameSync(this.path("next"), file);
     });
+  }
+}
+
+/** "sync ." in a skill's folder would write every skill into that one, and --add would then send them as its files. */
+function refuseSkillFolder(directory: string): void {
+  for (let inner = directory; inner !== dirname(inner); inner = dirname(inner)) {
+    const outer = dirname(inner);
+    if (!existsSync(join(outer, STATE, "bases", `${basename(inner)}.json`))) continue;
+    throw new Error(`${inner} is the folder of one synced skill. Run sync on ${outer}, which holds it.`);
   }
 }
 

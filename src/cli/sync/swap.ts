@@ -2,8 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { digestOf, SKILL_MD } from "../../format/files.js";
 import { isName } from "../../format/names.js";
-import { quote } from "../../format/refusal.js";
-import { type Difference, differences, type ListedFile, parentsOf } from "./listing.js";
+import { type Difference, differences, type ListedFile, parentsOf, wrongBytes } from "./listing.js";
 import { setAside } from "./replaced-files.js";
 import { atPath, type NewBase, type SyncState } from "./state.js";
 
@@ -56,7 +55,7 @@ export function swapFolder(state: SyncState, { name, from, to, blobs, base }: Sw
     for (const [index, { path, after }] of steps.entries()) {
       if (!after) continue;
       const bytes = blobs.get(after.digest);
-      if (!bytes) throw new Error(`The server sent other bytes for ${quote(path)} than it listed.`);
+      if (!bytes) throw wrongBytes(path);
       const options = { mode: after.executable ? 0o777 : 0o666, flag: "wx", flush: !!from };
       atPath(join(folder, path), () => fs.writeFileSync(work(`${index}`), bytes, options));
     }

@@ -1,0 +1,34 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { findTop, GitFailure, pathFrom, runGit } from "../../folder/git.js";
+
+/** Tells whether git, and not the user, may have changed a folder. Outside a repository it finds nothing. */
+export class GitTraces {
+  constructor(
+    private readonly folder: string,
+    private readonly syncedAtMs: number,
+  ) {}
+
+  /** The index's text of a file, which is what a stash, a checkout or a reset leaves on disk. */
+  async copyOf(path: string): Promise<Buffer | undefined> {
+    const text = await this.#show("blob", (top, real) => `:0:${pathFrom(top, join(real, path))}`);
+    return text === undefined ? undefined : Buffer.from(text);
+  }
+
+  async stashedSinceSync(): Promise<boolean> {
+    const commit = await this.#show("commit", () => "refs/stash");
+    const seconds = /^committer .* (\d+) \S+$/m.exec(commit ?? "")?.[1];
+    return seconds !== undefined && Number(seconds) >= Math.floor(this.syncedAtMs / 1000);
+  }
+
+  async #show(type: string, object: (top: string, real: string) => string): Promise<string | undefined> {
+    const real = realpathSync.native(this.folder);
+    const top = findTop(real);
+    try {
+      return top && (await runGit(top, ["cat-file", type, object(top, real)]));
+    } catch (error) {
+      if (error instanceof GitFailure) return undefined;
+      throw error;
+    }
+  }
+}
