@@ -109,8 +109,13 @@ test("a watching user who deletes the newest file is told how to confirm it", as
   await eventually(async () => expect(run.outcomes("tea")).toContain("conflict"));
   expect(run.results("tea")[0].message).toContain('for everyone, delete "tea/new.md.server-copy" too');
   expect((await admin.latest("project/tea")).number).toBe(2);
+  // A change on the server brings on another round, which has nothing new to say.
+  await admin.label("project/tea", "stable", 1);
+  await admin.create("project/coffee");
+  await eventually(async () => expect(run.outcomes("coffee")).toEqual(["written"]));
   rmSync(folder.path("tea/new.md.server-copy"));
   await eventually(async () => expect(await admin.files("project/tea")).toEqual({ "SKILL.md": TEA }));
+  await eventually(async () => expect(run.outcomes("tea")).toEqual(["conflict", "pushed"]));
 });
 
 test("a new file that git stash took away comes back with no question", async () => {

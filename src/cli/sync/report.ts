@@ -49,10 +49,16 @@ export class Report {
 
   add(name: string, result: Result): void {
     if (isDone(result)) this.clear(name);
-    else if (this.isTroubled(name) && this.#troubles.get(name)?.message === result.message) return;
+    else if (this.#wasSaid(name, result)) return;
     else this.#troubles.set(name, result);
     this.failed ||= FAILED.some((kind) => kind === result.outcome);
     this.#print(name, result);
+  }
+
+  /** A conflict's first report starts with its cause, which later rounds no longer know. */
+  #wasSaid(name: string, { outcome, message = "" }: Result): boolean {
+    const last = this.#troubles.get(name);
+    return last?.outcome === outcome && (last.message ?? "").endsWith(message);
   }
 
   /** New files are no trouble, and are listed again only when the list changes. */
