@@ -39,6 +39,7 @@ export interface Result<Outcome> {
   outcome: Outcome | "SKIPPED";
   skillId: string | null;
   message: string | null;
+  clash?: { reason: string; origin: string | null } | null;
   warnings: { code: string; message: string; path: string | null; line: number | null }[];
   failed: boolean;
 }

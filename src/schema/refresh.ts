@@ -1,4 +1,4 @@
-import type { ImportResult } from "../skills/scanning/import-result.js";
+import type { ImportResult, NameClash } from "../skills/scanning/import-result.js";
 import { refreshSkills } from "../skills/scanning/refresh.js";
 import { inspect } from "../skills/versions.js";
 import { builder, enumOf } from "./builder.js";
@@ -13,6 +13,14 @@ const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What
   ARCHIVED: "It is gone from disk.",
   CONFLICT: "The disk and the store disagree, and both are left as they are.",
   SKIPPED: "It could not be imported, or is a copy of another.",
+});
+
+const NameClashType = builder.objectRef<NameClash>("NameClash").implement({
+  description: "A folder has the name of a skill that is not its own. prefix keeps both, and takeOver replaces it.",
+  fields: (t) => ({
+    reason: t.exposeString("reason", { description: "Whose the skill is, in words." }),
+    origin: t.exposeString("origin", { description: "Set if it is another origin's.", nullable: true }),
+  }),
 });
 
 export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").implement({
@@ -37,6 +45,7 @@ export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").
       description: "Set if it was skipped because the token is over its save rate: when to send it again.",
       nullable: true,
     }),
+    clash: t.expose("clash", { description: "Set for that kind of CONFLICT.", type: NameClashType, nullable: true }),
     needs: t.stringList({
       description:
         "If it was skipped because of withholds: the skill's paths that it lacks. Send it again without withholds, and with any of these that you have.",

@@ -3,6 +3,7 @@ import type { Client } from "../../client/create-client.js";
 import type { PruneSkillsInput } from "../../client/operations.generated.js";
 import { accepted } from "../../client/skillwire-error.js";
 import { openSource, type Source } from "../../folder/open-source.js";
+import { whyNoSkills } from "../../folder/search-tree.js";
 import { type Result, skipped } from "../../folder/upload-batches.js";
 import { type ApiOptions, connect } from "../connect.js";
 import { progress } from "../progress.js";
@@ -38,11 +39,7 @@ export async function runImport(path: string, options: ImportOptions): Promise<v
 }
 
 function checkSource(path: string, { skills, skipped, place }: Source, { prune, origin }: ImportOptions): void {
-  if (skills.length === 0) {
-    const cause = skipped.find(({ byRule }) => !byRule) ?? skipped[0];
-    const reason = cause ? `${cause.source}: ${cause.message}` : "A skill is a folder with a SKILL.md.";
-    throw new Error(`There are no skills in ${path}. ${reason}`);
-  }
+  if (skills.length === 0) throw new Error(`There are no skills in ${path}. ${whyNoSkills(skipped)}`);
   if (prune && origin && skills[0]?.source === "." && (place.checkout?.top ?? place.path) === place.path) {
     throw new Error(
       `${path} is one skill, so --prune would archive all the others of its origin. Import their folder.`,

@@ -1,8 +1,9 @@
 import { sameFiles } from "../../format/files.js";
-import { quote, refuse } from "../../format/refusal.js";
+import { quote } from "../../format/refusal.js";
 import type { Project } from "../../store/project.js";
 import type { ScanRecord, Skill } from "../../store/records.js";
 import type { Found } from "./found.js";
+import type { NameClash } from "./import-result.js";
 import { inLineEndingsOf } from "./line-endings.js";
 import { isAtTop } from "./locations.js";
 
@@ -17,14 +18,15 @@ export async function isIdenticalCopy({ contents }: Project, skill: Skill, found
   return false;
 }
 
-export function refuseOthersSkill({ id, archived }: Skill, { record, importer }: Found): never {
+export function describeClash({ id, archived }: Skill, { record, importer }: Found): NameClash {
   const owner = record ? `belongs to ${describeOwner(record, importer.origin)}` : "no import made it";
-  const waysOut =
-    importer.origin === null
-      ? "Rename the folder to import this one too."
-      : `To keep both, import with --prefix. To replace it, import with --take-over.${adviseOnMove(record, importer.origin)}`;
-  const state = archived ? "in the archive" : "with other files";
-  return refuse("ALREADY_EXISTS", `${id} already exists ${state}, and ${owner}. ${waysOut}`);
+  const reason = `${id} already exists ${archived ? "in the archive" : "with other files"}, and ${owner}.`;
+  return { reason, origin: record?.origin && record.origin !== importer.origin ? record.origin : null };
+}
+
+export function waysOutOfClash({ record, importer: { origin } }: Found): string {
+  if (origin === null) return "Rename the folder to import this one too.";
+  return `To keep both, import with --prefix. To replace it, import with --take-over.${adviseOnMove(record, origin)}`;
 }
 
 function describeOwner({ uploaded, origin, source }: ScanRecord, importing: string | null): string {

@@ -10,15 +10,15 @@ import { EMPTY_CONFIG } from "../config.js";
 import { planAndCommit } from "../plan-and-commit.js";
 import { type Inspection, inspect } from "../versions.js";
 import { baseOf, type Found } from "./found.js";
-import type { ImportResult } from "./import-result.js";
+import type { ImportResult, NameClash } from "./import-result.js";
 import { TOP } from "./locations.js";
 import { mergeWithStore } from "./merge-with-store.js";
 import { nextRecord } from "./next-record.js";
-import { isIdenticalCopy, refuseOthersSkill } from "./ownership.js";
+import { describeClash, isIdenticalCopy, waysOutOfClash } from "./ownership.js";
 
 // An import compares the disk and the store with what it last read, so it can tell which side changed.
 
-type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings">;
+type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings" | "clash">;
 
 const DRAFT_ADVICE =
   " The store has changes that another working copy imported before committing them. Import from there again, or drop them with --take-over.";
@@ -26,6 +26,7 @@ const DRAFT_ADVICE =
 interface Plan {
   /** Nothing is written, not even the skill's record. */
   leaves?: boolean;
+  clash?: NameClash;
   restores?: boolean;
   /** The next version, if the disk calls for one. */
   next?: FileSet & Inspection;
@@ -80,7 +81,7 @@ async function planImport(project: Project, skill: Skill | undefined, found: Fou
     ...(await inspect({ skillId: found.skillId, files }, readerOf({ blobs }, read))),
   });
   if (!skill) return { next: await versionOf(found) };
-  if (!owns && !isCopy && !takeOver) refuseOthersSkill(skill, found);
+  if (!owns && !isCopy && !takeOver) return { leaves: true, clash: describeClash(skill, found) };
 
   const { latest } = skill;
   const restores = skill.archived && record?.archivedAt != null && record.archivedAt > skill.restoredAt;
@@ -126,7 +127,9 @@ function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
   return verdictOf(skill, found, plan);
 }
 
-function verdictOf(existing: Skill | undefined, { owns, record }: Found, { leaves, restores, next }: Plan): Verdict {
+function verdictOf(existing: Skill | undefined, found: Found, { leaves, clash, restores, next }: Plan): Verdict {
+  if (clash) return { outcome: "CONFLICT", clash, message: `${clash.reason} ${waysOutOfClash(found)}` };
+  const { owns, record } = found;
   const warnings = next?.warnings;
   if (!existing) return { outcome: "CREATED", warnings };
   if (restores) return { outcome: "UPDATED", warnings, message: "Restored, since it is back on disk." };

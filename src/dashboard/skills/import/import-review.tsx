@@ -3,7 +3,6 @@ import { useEffect, useState } from "react";
 import { Button } from "../../ui/button.js";
 import { Meter } from "../../ui/meter.js";
 import { ErrorNotice } from "../../ui/notice.js";
-import { isNameClash } from "./name-clash.js";
 import { ResultList, totalsOf } from "./result-list.js";
 import { SourceChoices } from "./source-choices.js";
 import { type Plan, useImportRun } from "./use-import-run.js";
@@ -38,7 +37,7 @@ export function ImportReview({ plan, onPlan, onWriting, onClose }: Props) {
             key={`${source.origin} ${source.name}`}
             source={source}
             choices={choices}
-            clashes={settled.filter((result) => result.from === source && isNameClash(result))}
+            clashes={settled.filter((result) => result.from === source && result.clash)}
             onChange={(changed) => onPlan({ ...plan, parts: parts.with(index, { source, choices: changed }) })}
           />
         ))}
@@ -55,7 +54,7 @@ export function ImportReview({ plan, onPlan, onWriting, onClose }: Props) {
       )}
       <div className="row end">
         <Button onClick={onClose}>{dryRun ? "Cancel" : done ? "Done" : "Stop"}</Button>
-        {(error || (!dryRun && done && results.some(isNameClash))) && (
+        {(error || (!dryRun && done && results.some(({ clash }) => clash))) && (
           <Button onClick={() => onPlan({ ...plan, dryRun: true })}>Check again</Button>
         )}
         {dryRun && !error && (

@@ -3,7 +3,6 @@ import { capitalize } from "es-toolkit/string";
 import { Link } from "wouter";
 import { skillAddress } from "../../shell/addresses.js";
 import { Badge, type Tone } from "../../ui/badge.js";
-import { withoutFlags } from "./name-clash.js";
 import type { Result } from "./upload.js";
 
 type ByOutcome<T> = Partial<Record<Result["outcome"], T>>;
@@ -44,7 +43,7 @@ export function ResultList({ results, planned }: { results: readonly Result[]; p
           {planned && result.outcome === "UPDATED" && (
             <p className="muted">This replaces its latest version, which stays in its history.</p>
           )}
-          {result.message && <p className="muted">{withoutFlags(result.message)}</p>}
+          {result.message && <p className="muted">{result.clash?.reason ?? result.message}</p>}
           {result.warnings.map(({ code, message, path, line }) => (
             <p key={[code, message, path, line].join()} className="muted">
               Warning{path && ` in ${path}`}

@@ -2,7 +2,6 @@ import { uniq } from "es-toolkit/array";
 import { Button } from "../../ui/button.js";
 import { Field } from "../../ui/field.js";
 import type { Source } from "./find-sources.js";
-import { ownerOf } from "./name-clash.js";
 import type { Choices, Result } from "./upload.js";
 
 interface Props {
@@ -19,7 +18,7 @@ const OWNERS_OFFERED = 3;
 export function SourceChoices({ source, choices, clashes, onChange }: Props) {
   const { origin, prefix, takeOver } = choices;
   const change = (some: Partial<Choices>) => onChange({ ...choices, ...some });
-  const owners = uniq(clashes.flatMap((clash) => ownerOf(clash) ?? [])).filter((owner) => owner !== origin);
+  const owners = uniq(clashes.flatMap(({ clash }) => clash?.origin ?? [])).filter((owner) => owner !== origin);
   const hint =
     source.kind === "checkout"
       ? "From its git remote. An import updates only the skills of its own origin."
