@@ -1,4 +1,6 @@
-// Browsers load this file too, so it imports nothing.
+// Browsers load this file too, so it needs nothing of Node.
+import { SKILL_MD } from "../format/skill-md-path.js";
+import { GITIGNORE, type IgnoreRules } from "./ignore-rules.js";
 
 export type TreeEntry = { name: string; linked: boolean; linkText?: string } & (
   | { kind: "file" | "folder"; realPath: string }
@@ -11,6 +13,10 @@ export interface Listable {
   readonly root: string;
   /** A folder's entries, by name. */
   list(realPath: string): Promise<TreeEntry[]>;
+  /** Whether git would ignore an entry. With `pastCatchAll`, a rule for everything in the directory does not count. */
+  ignores?(folder: Folder, entry: TreeEntry, pastCatchAll: boolean): Promise<boolean>;
+  /** The rules around a skill, if the tree knows of more than the .gitignore files inside it. */
+  rulesAround?(skill: Folder): Promise<IgnoreRules | undefined>;
 }
 
 export interface Folder {
@@ -48,11 +54,23 @@ export interface SearchOptions {
 
 export const ONLY_A_PATH = "it holds only a path, as when git checks a link out as a file";
 
+const IGNORED = "Skipped, since git would ignore it. To import skills from it, name the folder itself.";
+
+type Found = { skills: Folder[]; skipped: Skipped[] };
+
 /** Finds the outermost folders that hold a SKILL.md, in the order of `outermostFirst`. */
-export async function findSkills(
+export async function findSkills(tree: Listable, options: SearchOptions = {}): Promise<Found> {
+  const found = await search(tree, options, false);
+  // A rule such as "*" may let chosen skills through. If it lets none, it says nothing about which ones are private.
+  const isAllHidden = found.skills.length === 0 && found.skipped.some(({ message }) => message === IGNORED);
+  return isAllHidden ? search(tree, options, true) : found;
+}
+
+async function search(
   tree: Listable,
-  { unlisted = String, isOnlyPath, from = tree.root }: SearchOptions = {},
-): Promise<{ skills: Folder[]; skipped: Skipped[] }> {
+  { unlisted = String, isOnlyPath, from = tree.root }: SearchOptions,
+  pastCatchAll: boolean,
+): Promise<Found> {
   const skills: Folder[] = [];
   const skipped: Skipped[] = [];
   const folders: Folder[] = [{ source: ".", realPath: from }];
@@ -63,6 +81,8 @@ export async function findSkills(
   const hollow: Skipped[] = [];
   const notFollowed = (source: string, reason: string) =>
     skipped.push({ source, message: `Not followed: ${reason}.`, byRule: true });
+
+  const skipIgnored = (source: string) => skipped.push({ source, message: IGNORED, byRule: true });
 
   /** Whether the search ends at this folder. */
   async function take(folder: Folder, skillMd: TreeEntry): Promise<boolean> {
@@ -82,9 +102,11 @@ export async function findSkills(
     if (searched.has(realPath)) return notFollowed(source, "it leads to a folder that is scanned already");
     const entries = await tree.list(realPath);
     const skillMd = entries.find(isSkillMd);
+    const isNamed = realPath === (via ?? from);
+    if (skillMd && !isNamed && (await tree.ignores?.(folder, skillMd, pastCatchAll))) return skipIgnored(source);
     if (skillMd && (await take(folder, skillMd))) return;
     const prefix = source === "." ? "" : `${source}/`;
-    const own = entries.find(({ name, linked }) => name === ".gitignore" && !linked);
+    const own = entries.find(({ name, linked }) => name === GITIGNORE && !linked);
     const gitignore =
       own?.kind === "file" ? { prefix, realPath: own.realPath, outer: folder.gitignore } : folder.gitignore;
     for (const entry of entries) {
@@ -92,7 +114,8 @@ export async function findSkills(
       if (entry.kind === "left out") {
         if (entry.unread && entry !== skillMd) notFollowed(path, entry.reason);
       } else if (entry.kind === "folder") {
-        if (entry.linked) links.push({ source: path, realPath: entry.realPath, via: entry.realPath });
+        if (await tree.ignores?.(folder, entry, pastCatchAll)) skipIgnored(path);
+        else if (entry.linked) links.push({ source: path, realPath: entry.realPath, via: entry.realPath });
         else queue.push({ source: path, realPath: entry.realPath, via, gitignore });
       }
     }
@@ -122,7 +145,7 @@ export async function findSkills(
 }
 
 export function isSkillMd({ name, kind }: TreeEntry): boolean {
-  return kind !== "folder" && name.toLowerCase() === "skill.md";
+  return kind !== "folder" && name.toLowerCase() === SKILL_MD.toLowerCase();
 }
 
 function lastName(source: string): string {

@@ -1,28 +1,29 @@
-import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SKILL_MD } from "../format/files.js";
 import { findTop, GitFailure, pathFrom, runGit } from "./git.js";
+import { RulesOnDisk, readRules } from "./git-rules.js";
 import { ignoredByRules } from "./ignore-rules.js";
 
 /**
- * Those of `paths`, in a skill's folder, that git would ignore and does not track. If the repository around the skill
- * ignores the skill itself, only the rules inside the skill count.
+ * Those of `paths`, in a skill's folder, that git would ignore and does not track. Rules around the skill that hide
+ * the skill itself do not count.
  */
 export async function ignoredByGit(folder: string, paths: readonly string[]): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
   const real = existsSync(folder) ? realpathSync.native(folder) : folder;
   const top = findTop(real);
-  if (!top) return ignoredByFiles(real, real, paths);
+  if (!top) return ignoredByFiles(real, paths);
   try {
     const ignored = await askGit(
       top,
       [SKILL_MD, ...paths].map((path) => join(real, path)),
     );
-    if (ignored.has(join(real, SKILL_MD))) return ignoredByFiles(real, real, paths);
+    if (ignored.has(join(real, SKILL_MD))) return ignoredByFiles(real, paths);
     return new Set(paths.filter((path) => ignored.has(join(real, path))));
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
-    return ignoredByFiles(top, real, paths);
+    return ignoredByFiles(real, paths);
   }
 }
 
@@ -50,10 +51,6 @@ async function askGit(top: string, paths: readonly string[]): Promise<Set<string
   return ignored;
 }
 
-function ignoredByFiles(top: string, folder: string, paths: readonly string[]): Set<string> {
-  const textOf = (path: string) => {
-    const file = join(top, path);
-    return existsSync(file) && lstatSync(file).isFile() ? readFileSync(file, "utf8") : undefined;
-  };
-  return ignoredByRules(paths, textOf, top === folder ? "" : `${pathFrom(top, folder)}/`);
+async function ignoredByFiles(folder: string, paths: readonly string[]): Promise<Set<string>> {
+  return ignoredByRules(paths, (path) => readRules(join(folder, path)), await new RulesOnDisk().around(folder));
 }

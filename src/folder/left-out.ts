@@ -7,9 +7,13 @@ const CLUTTER = new Set([
   ...["__macosx", ".ds_store", "icon\r", ".appledouble", ".spotlight-v100", ".trashes", ".fseventsd"],
   ...["thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin"],
 ]);
-/** What macOS, Emacs, Vim, office programs and WSL put beside a file. */
-const COMPANIONS = /^\._|^\.#|^\..+\.sw[op]$|^\.~lock\..+#$|^~\$.+\.(?:doc|xls|ppt)[xm]?$|:zone\.identifier$/;
-const SECRETS = /^\.env(?:$|\.(?!example$))/;
+/** What macOS, editors, office programs and WSL put beside a file. */
+const COMPANIONS =
+  /~$|^#.*#$|^\.[_#]|^\..+\.sw[op]$|\.(?:crswap|kate-swp)$|___jb_\w{3}___$|^\.~lock\.|^\.goutputstream-|^~\$.+\.(?:doc|xls|ppt)[xm]?$|:zone\.identifier$/;
+/** What programs write while they save a file, such as Vim's 4913. An author could also mean one of these names. */
+const MAYBE_TEMPORARY =
+  /^\..*\.sw[a-px]$|\.(?:swp|tmp)$|\.tmp[.-][\d.a-f-]+$|^4913$|^~\$|^\.subl\w+$|^sed[A-Za-z\d]{6}$/;
+const SECRETS = /^\.env(?:$|rc$|rc\.(?!example$)|\.(?!example$))/;
 const OWN_STATE = /^\.skillwire(?:$|-)/;
 
 export const OWN_DATA = "it is this service's own data";
@@ -23,10 +27,21 @@ export function whyLeftOut(name: string): string | undefined {
   return OWN_STATE.test(folded) ? OWN_DATA : undefined;
 }
 
+/** Whether a file that has just appeared is likely to be an editor's. It takes in more names than are left out. */
+export function isTemporary(name: string): boolean {
+  // "sediments" is a word; sed's own names are random.
+  return COMPANIONS.test(name.toLowerCase()) || (MAYBE_TEMPORARY.test(name) && !/^sed[a-z]{6}$/.test(name));
+}
+
+/** Whether it is version control's own folder, which no one expects to be imported. */
+export function isHistory(name: string): boolean {
+  return HISTORIES.has(name.toLowerCase());
+}
+
 /** Whether no link may lead into it. A package in `node_modules` can hold a skill, but these hold credentials. */
 export function isPrivate(name: string): boolean {
   const folded = name.toLowerCase();
-  return HISTORIES.has(folded) || SECRETS.test(folded) || OWN_STATE.test(folded);
+  return isHistory(name) || SECRETS.test(folded) || OWN_STATE.test(folded);
 }
 
 /** A virtual environment can have any name, so it is known by what it holds. A skill's own folder is never one. */

@@ -57,7 +57,8 @@ async function readLocated<Bytes extends Uint8Array>(tree: ReadableTree<Bytes>, 
   for (const file of measured) {
     const { path, realPath, git } = file;
     const bytes = await orRefuse(tree, path, () => tree.read(realPath));
-    // With no index to say which files are links, this much is plain.
+    // Git may check a link out as a file that holds its target's path. Where git's index cannot tell us, a file is
+    // taken for such a link only if it holds nothing but a "../" path that leads somewhere.
     const route = !git?.index && path !== SKILL_MD && climbingPath(bytes);
     if (route && tree.leadsSomewhere(realPath, route)) {
       walk.leaveOut(path, ONLY_A_PATH, true);

@@ -7,6 +7,7 @@ import { SKILL_MD } from "../format/skill-md-path.js";
 import { type Folder, type Gitignore, isSkillMd, type TreeEntry } from "./find-skills.js";
 import type { GitPath } from "./git-files.js";
 import { GITIGNORE, IgnoreRules, prefixOf } from "./ignore-rules.js";
+import { isHistory } from "./left-out.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";
 
 /** Links can make a few folders look like millions. */
@@ -65,8 +66,8 @@ export class SkillWalk {
 
   async run(): Promise<void> {
     const { realPath, gitignore } = this.skill;
-    const above = await this.rulesOf(gitignore);
-    const rules = above.ignores(this.sourcePrefix + SKILL_MD) ? new IgnoreRules() : above;
+    const rules =
+      (await this.tree.rulesAround?.(this.skill)) ?? (await this.rulesOf(gitignore)).sparingSkill(this.sourcePrefix);
     await this.walk({ realPath, prefix: "", trail: [realPath], rules, heldOnly: false });
   }
 
@@ -97,6 +98,7 @@ export class SkillWalk {
     const path = visit.prefix + entry.name;
     const isWanted = this.held.has(path.normalize()) || this.held.has(`${path.normalize()}/`);
     if (visit.heldOnly && !isWanted) return;
+    if (isHistory(entry.name)) return;
     if (entry.kind === "left out") return this.leaveOut(path, entry.reason, entry.unread);
 
     // A link that is the skill's SKILL.md is how the user put the skill here, like a link to its folder.

@@ -15,11 +15,13 @@ import {
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { SKILL_MD } from "../format/files.js";
-import { Refusal } from "../format/refusal.js";
+import { quote, Refusal, refuse } from "../format/refusal.js";
 import type { Checkouts } from "./checkouts.js";
 import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
 import { pathFrom } from "./git.js";
 import { GIT_MODE, type GitPath, isBlob } from "./git-files.js";
+import { asPrefix, RulesOnDisk } from "./git-rules.js";
+import type { IgnoreRules } from "./ignore-rules.js";
 import { isPrivate, isVirtualEnvironment, OWN_DATA, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
 import type { Links, ReadableTree } from "./readable-tree.js";
 import { shareEventLoop } from "./share-event-loop.js";
@@ -29,6 +31,8 @@ import { describeFailure } from "./system-errors.js";
 /** In case a file was swapped for a link or a pipe since it was listed. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const MAX_LINK_HOPS = 8;
+/** A path that only a rule for everything matches. */
+const ANY_PATH = "\u0001/\u0001";
 const LINKS_TO_LEFT_OUT = "it links to something that is left out";
 
 export interface TreeOptions {
@@ -57,6 +61,7 @@ export class Tree implements ReadableTree {
     isCommitted: (link, linkText) => isBlob(link?.head, linkText.replaceAll("\\", "/")),
   };
   private readonly excluded: readonly string[];
+  private readonly rules = new RulesOnDisk();
 
   constructor(
     directory: string,
@@ -72,6 +77,7 @@ export class Tree implements ReadableTree {
     const entries: TreeEntry[] = [];
     await shareEventLoop();
     const git = await this.checkouts?.lookUp(realPath);
+    this.checkEncoding(realPath);
     for (const entry of readdirSync(realPath, { withFileTypes: true })) {
       await shareEventLoop();
       entries.push(await this.classify(entry, realPath, git?.child(entry.name)));
@@ -89,6 +95,21 @@ export class Tree implements ReadableTree {
     if (home) return relative(home, target).split(sep).some(whyLeftOut) ? LINKS_TO_LEFT_OUT : undefined;
     if (this.options.followLinks) return undefined;
     return "it links to something outside the directory, which only import --follow-links reads";
+  }
+
+  /** Rules that hide the directory, or the folder that a link names, do not count: the user chose those. */
+  async ignores({ realPath, via }: Folder, { name, kind }: TreeEntry, pastCatchAll: boolean): Promise<boolean> {
+    if (!this.checkouts || (await this.checkouts.lookUp(realPath))?.child(name)?.visible) return false;
+    const rules = await this.rules.inside(realPath);
+    const path = asPrefix(realPath) + name + (kind === "folder" ? "/" : "");
+    const chosen = asPrefix(via ?? this.root) + (pastCatchAll ? ANY_PATH : "");
+    return rules.ignores(path) && rules.sparing(chosen).ignores(path);
+  }
+
+  /** Git itself speaks for a skill that it can see. A tree that is read without git looks at nothing above itself. */
+  async rulesAround({ realPath, source }: Folder): Promise<IgnoreRules | undefined> {
+    if (!this.checkouts || (await this.checkouts.lookUp(realPath))?.child(SKILL_MD)?.visible) return undefined;
+    return this.rules.around(realPath, source);
   }
 
   /** Whether a folder has been replaced by a link since it was listed. */
@@ -113,6 +134,7 @@ export class Tree implements ReadableTree {
   }
 
   measure(realPath: string): Stats {
+    this.checkEncoding(realPath);
     return lstatSync(realPath);
   }
 
@@ -123,6 +145,16 @@ export class Tree implements ReadableTree {
     } finally {
       closeSync(descriptor);
     }
+  }
+
+  /** Node lists a name that is not UTF-8 with U+FFFD in place of the bad bytes, and then finds nothing by that name. */
+  private checkEncoding(realPath: string): void {
+    if (!realPath.includes("\uFFFD") || lstatSync(realPath, { throwIfNoEntry: false })) return;
+    refuse(
+      "INVALID_INPUT",
+      `The name of ${quote(relative(this.root, realPath))} is not UTF-8, as when a zip with GBK or Shift-JIS names ` +
+        "is unpacked. Rename it, or convert the names with convmv.",
+    );
   }
 
   private async classify(entry: Dirent, folder: string, git: GitPath | undefined): Promise<TreeEntry> {
@@ -139,6 +171,7 @@ export class Tree implements ReadableTree {
         ...unread('it is a submodule that "git submodule update --init" has yet to fetch'),
       };
     }
+    if (entry.isSymbolicLink()) this.checkEncoding(path);
     const linkText = entry.isSymbolicLink() ? readlinkSync(path) : this.linkCheckedOutAsFile(path, git);
     if (linkText === undefined) return { name, linked: false, ...kindOf(entry, path) };
     const link: TreeEntry = {

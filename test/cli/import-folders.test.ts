@@ -58,3 +58,18 @@ test("--skills-dir reads by the same rules, and takes untracked files", async ()
   expect(await pathsOf(root, "deploy")).toEqual(["SKILL.md", "new.md"]);
   expect((await root.latest("tea")).content).toBe(TEA);
 });
+
+test("import skips and names an ignored folder, unless it is the one given", async () => {
+  const admin = await server.newProject();
+  const folder = repositoryOf({
+    ".gitignore": "dist\nskills/private/\n",
+    "dist/dep/SKILL.md": skillMd("dep", "Stale."),
+    "skills/dep/SKILL.md": skillMd("dep", "Live."),
+    "skills/private/tea/SKILL.md": TEA,
+  });
+  const first = await transfer(admin, "import", folder);
+  expect(first).toMatchObject({ code: 0, messages: expect.stringContaining("git would ignore it") });
+  expect((await admin.latest("dep")).content).toContain("Live.");
+  const named = await transfer(admin, "import", join(folder, "skills/private"));
+  expect(named.outcomes).toEqual({ "project/tea": "CREATED" });
+});

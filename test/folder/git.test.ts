@@ -31,7 +31,7 @@ describe("what stays local", () => {
   ])("is the same in %s", async (_, make) => {
     const folder = make();
     expect([...(await ignoredByGit(join(folder, "tea"), [...IGNORED, ...OTHERS, "docs/a.md"]))]).toEqual(IGNORED);
-    const { tea } = await readAll(folder);
+    const tea = (await readAll(join(folder, "tea")))["."];
     expect(tea.withheld).toEqual([":odd.log", "a.log", "data", "sub/x"]);
     expect(tea.paths).toEqual(expect.arrayContaining([...OTHERS, "docs/a.md"]));
   });

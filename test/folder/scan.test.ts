@@ -112,8 +112,11 @@ test("tools' litter is left out, and names that an author could mean are not", a
     "Desktop.ini",
     ".hg/a",
     ".SKILL.md.swp",
+    "SKILL.md~",
+    "#SKILL.md#",
+    ".envrc",
   ];
-  const meant = [".vscode/settings.json", "Icon", "SKILL.md", "build/a.sh", "venv/setup.md"];
+  const meant = [".vscode/settings.json", "Icon", "SKILL.md", "build/a.sh", "sediments", "venv/setup.md"];
   create(...[...litter, ...meant].map((path) => `tea/${path}`), "py/pyvenv.cfg", "py/lib/pkg/SKILL.md");
   expect(sources((await scanDirectory(at())).skills)).toEqual(["tea"]);
   expect(await readFirst()).toMatchObject({ files: meant.map((path) => ({ path })), unread: [], withheld: [] });
@@ -149,7 +152,8 @@ test("secrets, clutter, pipes and the service's data are left out, also behind l
   execFileSync("mkfifo", [at("tea/pipe")]);
   const read = await readFirst({ exclude: [at("tea/state")] });
   expect(paths(read)).toEqual([".env.example", "SKILL.md"]);
-  expect(read.notes).toHaveLength(hidden.length + links.length + 1);
+  // The pipe has a note, and .git has none.
+  expect(read.notes).toHaveLength(hidden.length + links.length);
   expect(read.notes).toContainEqual(expect.stringMatching(/"out": it links to something outside.*--follow-links/));
   expect(read.unread).toEqual(["dead", "env", "git", "out", "pipe", "token"]);
 });

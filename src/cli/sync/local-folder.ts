@@ -1,6 +1,6 @@
 import { constants, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isVirtualEnvironment, whyLeftOut } from "../../folder/left-out.js";
+import { isTemporary, isVirtualEnvironment, whyLeftOut } from "../../folder/left-out.js";
 import { checkFileCount, checkFileSize, checkSkillSize } from "../../format/check-files.js";
 import { describeFile, digestOf, type FileEntry } from "../../format/files.js";
 import { withLineEndingsOf } from "../../format/line-endings.js";
@@ -11,10 +11,6 @@ export const THEIR_COPY = ".server-copy";
 export const THEY_DELETED = ".server-deleted";
 /** Ends the name of an edited SKILL.md while the server does not offer its skill, so that no agent loads it. */
 export const PARKED = ".local-edit";
-
-/** What editors leave beside a file while it is open or being saved, from Vim's 4913 to JetBrains' ___jb_tmp___. */
-const TEMPORARY =
-  /~$|^\.#|^#.*#$|^\..*\.sw[a-px]$|\.(?:swp|tmp|crswap|kate-swp)$|\.tmp[.-][\d.a-f-]+$|___jb_\w{3}___$|^4913$|^(?:\._|~\$|\.~lock\.|\.goutputstream-|\.subl\w+$)|^sed[A-Za-z\d]{6}$/;
 
 const LINE_ENDINGS = [Buffer.from("\n"), Buffer.from("\r\n")];
 
@@ -102,11 +98,6 @@ export function digestsOf(bytes: Buffer): string[] {
 
 function inEachLineEnding(bytes: Buffer): Buffer[] {
   return LINE_ENDINGS.map((ending) => withLineEndingsOf(ending, bytes));
-}
-
-function isTemporary(name: string): boolean {
-  // "sediments" is a word; sed's own names are random.
-  return TEMPORARY.test(name) && !/^sed[a-z]{6}$/.test(name);
 }
 
 function refuseLink(link: string): never {
