@@ -48,6 +48,7 @@ export interface SearchOptions {
   unlisted?(error: unknown): string;
   /** Whether a SKILL.md holds nothing but a path. */
   isOnlyPath?(realPath: string): Promise<boolean>;
+  ignores?: Listable["ignores"];
   /** The folder to search, if not the tree's root. */
   from?: string;
 }
@@ -68,7 +69,7 @@ export async function findSkills(tree: Listable, options: SearchOptions = {}): P
 
 async function search(
   tree: Listable,
-  { unlisted = String, isOnlyPath, from = tree.root }: SearchOptions,
+  { unlisted = String, isOnlyPath, ignores, from = tree.root }: SearchOptions,
   pastCatchAll: boolean,
 ): Promise<Found> {
   const skills: Folder[] = [];
@@ -103,7 +104,7 @@ async function search(
     const entries = await tree.list(realPath);
     const skillMd = entries.find(isSkillMd);
     const isNamed = realPath === (via ?? from);
-    if (skillMd && !isNamed && (await tree.ignores?.(folder, skillMd, pastCatchAll))) return skipIgnored(source);
+    if (skillMd && !isNamed && (await ignores?.(folder, skillMd, pastCatchAll))) return skipIgnored(source);
     if (skillMd && (await take(folder, skillMd))) return;
     const prefix = source === "." ? "" : `${source}/`;
     const own = entries.find(({ name, linked }) => name === GITIGNORE && !linked);
@@ -114,7 +115,7 @@ async function search(
       if (entry.kind === "left out") {
         if (entry.unread && entry !== skillMd) notFollowed(path, entry.reason);
       } else if (entry.kind === "folder") {
-        if (await tree.ignores?.(folder, entry, pastCatchAll)) skipIgnored(path);
+        if (await ignores?.({ ...folder, gitignore }, entry, pastCatchAll)) skipIgnored(path);
         else if (entry.linked) links.push({ source: path, realPath: entry.realPath, via: entry.realPath });
         else queue.push({ source: path, realPath: entry.realPath, via, gitignore });
       }

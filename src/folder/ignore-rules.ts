@@ -3,6 +3,8 @@ import ignore, { type Ignore } from "ignore";
 import { SKILL_MD } from "../format/skill-md-path.js";
 
 export const GITIGNORE = ".gitignore";
+/** A path that only a rule for everything matches. */
+export const ANY_PATH = "\u0001/\u0001";
 
 /** One file of rules. It judges the paths that start with `prefix`, and sees `lead` in that prefix's place. */
 interface Layer {

@@ -1,6 +1,8 @@
 // Browsers load this file too, so it needs nothing of Node.
 import { Refusal } from "../format/refusal.js";
-import { findSkills, type Skipped } from "./find-skills.js";
+import { type Folder, findSkills, type Skipped, type TreeEntry } from "./find-skills.js";
+import { rulesOf } from "./gitignore-files.js";
+import { ANY_PATH } from "./ignore-rules.js";
 import { causeOf, type ReadableTree } from "./readable-tree.js";
 import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
 
@@ -8,6 +10,7 @@ import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
 export function searchTree(tree: ReadableTree<Uint8Array>, from = tree.root) {
   return findSkills(tree, {
     from,
+    ignores: (...question) => tree.ignores?.(...question) ?? isIgnoredByFiles(tree, ...question),
     unlisted: (error) => unlisted(error, causeOf(tree, error)),
     // A SKILL.md that cannot be read is reported with its skill.
     isOnlyPath: (realPath) => holdsOnlyPath(tree, realPath).catch(() => false),
@@ -30,6 +33,17 @@ export function whyNoSkills(skipped: readonly Skipped[]): string {
 
 export function unlisted(error: unknown, cause: string): string {
   return error instanceof Refusal ? error.message : `The folder could not be read: ${cause}.`;
+}
+
+async function isIgnoredByFiles(
+  tree: ReadableTree<Uint8Array>,
+  { source, gitignore }: Folder,
+  { name, kind }: TreeEntry,
+  pastCatchAll: boolean,
+): Promise<boolean> {
+  const rules = await rulesOf(tree, gitignore);
+  const path = `${source === "." ? "" : `${source}/`}${name}${kind === "folder" ? "/" : ""}`;
+  return (pastCatchAll ? rules.sparing(ANY_PATH) : rules).ignores(path);
 }
 
 async function holdsOnlyPath(tree: ReadableTree<Uint8Array>, realPath: string): Promise<boolean> {

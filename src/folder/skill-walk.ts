@@ -1,12 +1,13 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { checkFileCount, checkFileSize } from "../format/check-files.js";
+import { checkFileCount } from "../format/check-files.js";
 import { limits } from "../format/limits.js";
 import { tidyPath } from "../format/paths.js";
 import { quote, refuse } from "../format/refusal.js";
 import { SKILL_MD } from "../format/skill-md-path.js";
-import { type Folder, type Gitignore, isSkillMd, type TreeEntry } from "./find-skills.js";
+import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
 import type { GitPath } from "./git-files.js";
-import { GITIGNORE, IgnoreRules, prefixOf } from "./ignore-rules.js";
+import { readRules, rulesOf } from "./gitignore-files.js";
+import { GITIGNORE, type IgnoreRules, prefixOf } from "./ignore-rules.js";
 import { isHistory } from "./left-out.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";
 
@@ -33,9 +34,6 @@ interface Visit {
   /** Inside a folder that stays local, which is entered only for paths that the skill has already. */
   heldOnly: boolean;
 }
-
-/** Many skills share the rules above them, which are parsed once. */
-const parsedRules = new WeakMap<Gitignore, Promise<IgnoreRules>>();
 
 /** Walks one skill's folder, and sorts what it meets into what is read and what is not. */
 export class SkillWalk {
@@ -67,7 +65,8 @@ export class SkillWalk {
   async run(): Promise<void> {
     const { realPath, gitignore } = this.skill;
     const rules =
-      (await this.tree.rulesAround?.(this.skill)) ?? (await this.rulesOf(gitignore)).sparingSkill(this.sourcePrefix);
+      (await this.tree.rulesAround?.(this.skill)) ??
+      (await rulesOf(this.tree, gitignore)).sparingSkill(this.sourcePrefix);
     await this.walk({ realPath, prefix: "", trail: [realPath], rules, heldOnly: false });
   }
 
@@ -89,7 +88,7 @@ export class SkillWalk {
 
     const gitignore = !git && entries.find(({ name, linked }) => name === GITIGNORE && !linked);
     const text =
-      gitignore && gitignore.kind === "file" ? await this.textOf(prefix + GITIGNORE, gitignore.realPath) : "";
+      gitignore && gitignore.kind === "file" ? await readRules(this.tree, prefix + GITIGNORE, gitignore.realPath) : "";
     const here = { ...visit, rules: visit.rules.with(this.sourcePrefix + prefix, text) };
     for (const entry of entries) await this.meet(entry, here, git);
   }
@@ -156,22 +155,5 @@ export class SkillWalk {
   leaveOut(path: string, reason: string, unread = false): void {
     this.notes.push(`Left out ${quote(path)}: ${reason}.`);
     if (unread) this.unread.push(path);
-  }
-
-  private async rulesOf(gitignore: Gitignore | undefined): Promise<IgnoreRules> {
-    if (!gitignore) return new IgnoreRules();
-    const { prefix, realPath, outer } = gitignore;
-    const rules =
-      parsedRules.get(gitignore) ??
-      this.rulesOf(outer).then(async (above) => above.with(prefix, await this.textOf(prefix + GITIGNORE, realPath)));
-    parsedRules.set(gitignore, rules);
-    return rules;
-  }
-
-  private textOf(path: string, realPath: string): Promise<string> {
-    return orRefuse(this.tree, path, async () => {
-      checkFileSize(path, (await this.tree.measure(realPath)).size);
-      return new TextDecoder().decode(await this.tree.read(realPath));
-    });
   }
 }

@@ -22,6 +22,7 @@ import { pathFrom } from "./git.js";
 import { GIT_MODE, type GitPath, isBlob } from "./git-files.js";
 import { asPrefix, RulesOnDisk } from "./git-rules.js";
 import type { IgnoreRules } from "./ignore-rules.js";
+import { ANY_PATH } from "./ignore-rules.js";
 import { isPrivate, isVirtualEnvironment, OWN_DATA, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
 import type { Links, ReadableTree } from "./readable-tree.js";
 import { shareEventLoop } from "./share-event-loop.js";
@@ -31,8 +32,6 @@ import { describeFailure } from "./system-errors.js";
 /** In case a file was swapped for a link or a pipe since it was listed. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const MAX_LINK_HOPS = 8;
-/** A path that only a rule for everything matches. */
-const ANY_PATH = "\u0001/\u0001";
 const LINKS_TO_LEFT_OUT = "it links to something that is left out";
 
 export interface TreeOptions {

@@ -114,3 +114,11 @@ test("Info-ZIP's Unicode form of a name is used", async () => {
   const { skills } = await open([TEA, { name, unicodeName: "tea/说明.md", content: "x" }]);
   expect(await skills[0].read()).toMatchObject({ files: [{ path: "SKILL.md" }, { path: "说明.md" }], notes: [] });
 });
+
+test.each([
+  ["private/", ["tea"]],
+  ["*", ["private", "tea"]],
+])("a zip whose .gitignore says %s holds %j", async (content, sources) => {
+  const { skills } = await open([TEA, { name: "private/SKILL.md", content: "Mine." }, { name: ".gitignore", content }]);
+  expect(skills.map(({ source }) => source)).toEqual(sources);
+});
