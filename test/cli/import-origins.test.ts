@@ -74,6 +74,20 @@ test("a CI job does not undo what a laptop imported before committing it", async
   });
 });
 
+test("a laptop can still take back what it never committed, after a CI job has imported a later commit", async () => {
+  const admin = await server.newProject();
+  const laptop = Repository.create(KITCHEN, { "tea/SKILL.md": TEA });
+  await outcomes(admin, laptop.folder);
+  writeFiles(laptop.folder, { "tea/SKILL.md": HEATED });
+  await outcomes(admin, laptop.folder);
+  const served = TEA.replace("Pour", "Serve");
+  laptop.commit({ "tea/SKILL.md": served });
+  await outcomes(admin, laptop.job());
+  expect((await admin.latest("tea")).content).toBe(served.replace("Boil", "Heat"));
+  expect(await outcomes(admin, laptop.folder)).toEqual({ "project/tea": "UPDATED" });
+  expect((await admin.latest("tea")).content).toBe(served);
+});
+
 test("CI jobs that rewrite a skill carry on from one another", async () => {
   const admin = await server.newProject();
   const repository = Repository.create(KITCHEN, { "tea/SKILL.md": TEA });

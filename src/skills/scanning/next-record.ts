@@ -5,14 +5,25 @@ import type { Found } from "./found.js";
 
 const OUTGROWN_KEPT = 100;
 
-/** What to remember of a folder whose import took the skill's files from `before` to `after`. */
-export function nextRecord(found: Found, before: readonly FileEntry[], after: readonly FileEntry[]): ScanRecord {
+/**
+ * What to remember of a folder whose import took the skill's files from `before` to `after`. `carried` is another
+ * working copy's new base.
+ */
+export function nextRecord(
+  found: Found,
+  before: readonly FileEntry[],
+  after: readonly FileEntry[],
+  carried?: readonly FileEntry[],
+): ScanRecord {
   const { skillId, files, location, importer } = found;
   const record = found.owns ? found.record : undefined;
   const { checkout, origin } = importer;
   const fresh = { skillId, ...location, files, uncommitted: null, archivedAt: null, uploaded: origin !== null };
   if (found.uncommitted && checkout !== null) {
     return { ...fresh, files: record?.files ?? [], uncommitted: { checkout, files }, outgrown: [] };
+  }
+  if (carried && record?.uncommitted) {
+    return { ...fresh, uncommitted: { ...record.uncommitted, files: carried }, outgrown: [] };
   }
   if (!importer.anonymous || !record) return { ...fresh, outgrown: [] };
   // Nothing says which copy of the folder is newer. But if this one has taken in a save from the server, the copy that

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { once } from "es-toolkit/function";
 import { fingerprintOf } from "../../folder/survey.js";
-import { type FileSet, type ReadBytes, readerOf, sameFiles } from "../../format/files.js";
+import { type FileEntry, type FileSet, type ReadBytes, readerOf, sameFiles } from "../../format/files.js";
 import { Refusal, refuse } from "../../format/refusal.js";
 import type { Draft } from "../../store/draft.js";
 import type { Project } from "../../store/project.js";
@@ -9,6 +9,7 @@ import type { Skill } from "../../store/records.js";
 import { EMPTY_CONFIG } from "../config.js";
 import { planAndCommit } from "../plan-and-commit.js";
 import { type Inspection, inspect } from "../versions.js";
+import { carryUncommitted } from "./carry-uncommitted.js";
 import { baseOf, type Found } from "./found.js";
 import type { ImportResult, NameClash } from "./import-result.js";
 import { TOP } from "./locations.js";
@@ -30,6 +31,8 @@ interface Plan {
   restores?: boolean;
   /** The next version, if the disk calls for one. */
   next?: FileSet & Inspection;
+  /** The new base of another working copy, whose changes are still not committed. */
+  carried?: FileSet | undefined;
 }
 
 /** Whether the folder is just as its record has it, so that its bytes need not be read. */
@@ -92,11 +95,12 @@ async function planImport(project: Project, skill: Skill | undefined, found: Fou
   const draftedElsewhere = hasBase && record.uncommitted && base !== record.uncommitted.files;
   const advice = `Make them agree there, then ${again}.${draftedElsewhere ? DRAFT_ADVICE : ""}`;
   const merged = await mergeWithStore(project, { base, disk: found, latest }, read, advice);
-  if (sameFiles(merged.files, latest.files)) return { restores };
+  const carried = await carryUncommitted(project, found, latest, read);
+  if (sameFiles(merged.files, latest.files)) return { restores, carried };
   if (skill.archived && !restores)
     refuse("ARCHIVED", `It differs on disk, but is archived. Restore it, then ${again}.`);
   if (skill.locked) refuse("LOCKED", `It differs on disk, but is locked. Unlock it, then ${again}.`);
-  return { restores, next: await versionOf(merged) };
+  return { restores, carried, next: await versionOf(merged) };
 }
 
 function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
@@ -123,7 +127,10 @@ function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
   // Those that were there last time are stored already, or were redacted and must not come back.
   const known = new Set(record?.files.map(({ digest }) => digest));
   draft.addBlobs({ blobs: found.blobs, files: found.files.filter(({ digest }) => !known.has(digest)) });
-  draft.scanRecords.set(skillId, nextRecord(found, before, plan.next?.files ?? before));
+  const { carried } = plan;
+  const isNew = ({ digest }: FileEntry) => !known.has(digest) && carried?.blobs.has(digest);
+  if (carried) draft.addBlobs({ blobs: carried.blobs, files: carried.files.filter(isNew) });
+  draft.scanRecords.set(skillId, nextRecord(found, before, plan.next?.files ?? before, carried?.files));
   return verdictOf(skill, found, plan);
 }
 
