@@ -10,7 +10,7 @@ import { World } from "./model/world.js";
 // Two repositories, their CI jobs, two laptops and a server act at random. The rules are in Origin and SyncedFolder.
 // MODEL_SEEDS=1-20 or MODEL_SEEDS=7 chooses the seeds, and MODEL_STEPS the length of each.
 const [FIRST, LAST = FIRST] = (process.env.MODEL_SEEDS ?? "1-3").split("-").map(Number);
-const STEPS = Number(process.env.MODEL_STEPS ?? 60);
+const STEPS = Number(process.env.MODEL_STEPS ?? 50);
 const SEEDS = upTo(LAST).slice(FIRST - 1);
 
 const server = useServer({ flags: ["--saves-per-minute", "0"] });

@@ -166,3 +166,34 @@ describe("a line that the user pushed", () => {
     expect((await admin.latest("project/tea")).content).toBe(TEA);
   });
 });
+
+test("a copy from before the user's edit was merged with a colleague's does not undo the colleague's", async () => {
+  const { admin, folder } = await syncedTea(server);
+  folder.edit("tea/SKILL.md", "Pour", "Serve");
+  const committed = folder.files("tea");
+  await admin.edit("project/tea", "Boil", "Heat");
+  await folder.sync(["--push"]);
+  writeFiles(folder.path("tea"), committed);
+  expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["conflict"]);
+  expect((await admin.latest("project/tea")).content).toBe(FIXED.replace("Pour", "Serve"));
+});
+
+test("an older version is stale even where it has taken the place of a conflict", async () => {
+  const { admin, folder } = await syncedTea(server);
+  folder.edit("tea/SKILL.md", "Boil", "Warm");
+  await admin.edit("project/tea", "Boil", "Heat");
+  expect((await folder.sync()).outcomes("tea")).toContain("conflict");
+  rmSync(folder.path("tea/SKILL.md.server-copy"));
+  writeFiles(folder.path("tea"), { "SKILL.md": TEA });
+  expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["refreshed"]);
+  expect((await admin.latest("project/tea")).content).toBe(FIXED);
+});
+
+test("a new file is sent from a folder that a later version happens to match", async () => {
+  const { admin, folder } = await syncedTea(server);
+  await admin.edit("project/tea", "Boil", "Heat");
+  await admin.edit("project/tea", "Heat", "Boil");
+  writeFiles(folder.path("tea"), { "new.md": "New." });
+  await folder.sync(["--add"]);
+  expect(await admin.files("project/tea")).toEqual({ "SKILL.md": TEA, "new.md": "New." });
+});

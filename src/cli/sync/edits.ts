@@ -81,13 +81,17 @@ export class Edits {
     let local = this.folder.read(base.files);
     this.#judged = local.files;
     const history = await remote.histories.of(base.skillId);
-    const meant = new Set([...(base.settling ?? []), ...arrived]);
+    const meant = new Set(arrived);
+    const settled = new Set(base.settling);
 
     // Files that the skill had once, and that have come back as they were.
     const everHeld = new Set(others.length > 0 ? history.flatMap(({ files }) => files.map(({ path }) => path)) : []);
     const formsOf = (path: string) => history.flatMap(({ files }) => fileAt(files, path) ?? []);
     const revived = await this.#notIgnored(
-      others.filter((path) => everHeld.has(path) && !meant.has(path) && this.folder.copiedAt(path, formsOf(path))),
+      others.filter(
+        (path) =>
+          everHeld.has(path) && !meant.has(path) && !settled.has(path) && this.folder.copiedAt(path, formsOf(path)),
+      ),
     );
     if (revived.length > 0) local = this.folder.read([...base.files, ...revived.map((path) => ({ path }))]);
     for (const { from } of this.#renames(base, local, local.others)) meant.add(from);
@@ -96,7 +100,7 @@ export class Edits {
 
     const [{ StaleCheck }, { GitTraces }] = await Promise.all([import("./stale.js"), import("./git-traces.js")]);
     const git = new GitTraces(this.folder.path, state.syncedAtMs(this.name));
-    const { stale, doubtful } = await new StaleCheck(remote, history, base, local, git).judge(meant, push);
+    const { stale, doubtful } = await new StaleCheck(remote, history, base, local, git).judge(meant, settled, push);
     if (stale.length > 0) {
       // An editor that is saving has the file empty or missing for a moment, which an older version may match.
       await pause(SAVING_MS);

@@ -77,7 +77,8 @@ export class Reconciliation {
     if (incoming && local.unsettled.length === 0 && alike(local.files, incoming.files)) {
       if (!sameVersion(base, incoming) || base?.settling?.length) state.setBase(this.name, incoming);
       if (!base) return done("adopted", incoming);
-      if (local.others.length === 0 || force || !sameVersion(base, incoming)) return "current";
+      if (local.others.length === 0 || force) return "current";
+      if (!sameVersion(base, incoming)) return "again";
     }
     if (!base?.files.length) return target ? this.#arrive(base, local, target) : "current";
 

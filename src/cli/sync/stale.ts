@@ -36,22 +36,27 @@ export class StaleCheck {
     private readonly git: GitTraces,
   ) {}
 
-  /** `meant` are paths that are known to hold what the user intends. Only a user who is `pushing` is asked. */
-  async judge(meant: ReadonlySet<string>, pushing: boolean): Promise<Staleness> {
+  /**
+   * `meant` are paths that are known to hold what the user intends. `settled` ones had a conflict, so they are taken at
+   * their word too, unless they are an exact copy: git may have rolled one back after it was settled. Only a user who
+   * is `pushing` is asked.
+   */
+  async judge(meant: ReadonlySet<string>, settled: ReadonlySet<string>, pushing: boolean): Promise<Staleness> {
     const changes = differences(this.base.files, this.local.files).filter(({ path }) => !meant.has(path));
     const [stale, doubtful]: [string[], string[]] = [[], []];
     const [exactly, seemingly]: [Listing[], Listing[]] = [[], []];
     for (const change of changes) {
       if (!change.after) continue;
       const copied = this.#copiedFrom(change);
+      if (settled.has(change.path) && (!copied || (await this.#mayBeOwnUndo(change, copied)))) continue;
       const source = copied ?? (await this.#editedFrom(change));
       if (!source) continue;
       const certain = copied && !(pushing && (await this.#mayBeOwnUndo(change, copied)));
       (certain ? exactly : seemingly).push(source);
       (certain ? stale : doubtful).push(change.path);
     }
-    const edited = changes.some(({ path, after }) => after && !stale.includes(path));
-    const missing = new Set(changes.flatMap(({ path, after }) => (after ? [] : path)));
+    const edited = changes.some(({ path, after }) => after && !stale.includes(path) && !settled.has(path));
+    const missing = new Set(changes.flatMap(({ path, after }) => (after || settled.has(path) ? [] : path)));
     if (missing.size === 0) return { stale, doubtful };
 
     // A version that differs from the base in nothing but the lack of these files. Deleting them by hand leaves the
@@ -102,20 +107,25 @@ export class StaleCheck {
     if (isBinary(edited)) return undefined;
     const seen = new Set([before.digest]);
     let othersSaved = false;
+    let next = { version: this.base as Listing, file: before, byOthers: false };
     for (const version of this.history.filter(({ number }) => number <= this.base.number)) {
       const file = fileAt(version.files, path);
       if (seen.size > EARLIER.texts) break;
       if (file && file.size <= EARLIER.bytes && !seen.has(file.digest)) {
         seen.add(file.digest);
-        const [older, current] = await Promise.all([
+        const [older, newer, current] = await Promise.all([
           this.remote.read(version, file),
+          this.remote.read(next.version, next.file),
           this.remote.read(this.base, before),
         ]);
         if (undoesChange(older, current, edited, othersSaved)) return version;
         // People often delete what they have just pushed, so that is doubted only if git may have taken it away.
         const inGit = undoesChange(older, current, edited, true) && (await this.#gitCopyOf(path));
         if (inGit && undoesChange(older, current, inGit, true)) return version;
+        // A copy may hold the user's own edit, saved since, and still lack a change that the edit was merged with.
+        if (undoesChange(older, current, edited, next.byOthers, newer)) return version;
       }
+      if (file && file.size <= EARLIER.bytes) next = { version, file, byOthers: !version.pushedByUser };
       othersSaved ||= !version.pushedByUser;
     }
     return undefined;

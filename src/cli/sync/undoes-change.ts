@@ -7,10 +7,19 @@ const COMPARED = { lines: 200, characters: 200 };
  * Whether `edited` looks as if it was made from `older` and not from `current`: it has none of the lines added since,
  * and has a line that was removed since. Where lines were only added, their absence is all there is to go by. That
  * counts only if `distrustDeletion` is set, and not if one of them seems to have been reworded.
+ * Given `newer`, only the change from `older` to that text is looked for, as far as `current` still has it.
  */
-export function undoesChange(older: Buffer, current: Buffer, edited: Buffer, distrustDeletion: boolean): boolean {
+export function undoesChange(
+  older: Buffer,
+  current: Buffer,
+  edited: Buffer,
+  distrustDeletion: boolean,
+  newer = current,
+): boolean {
   const [then, now, mine] = [linesOf(older), linesOf(current), linesOf(edited)];
-  const [added, removed] = [without(now, then), without(then, now)];
+  const next = newer === current ? now : linesOf(newer);
+  const added = without(now, then).filter((line) => next.has(line));
+  const removed = without(then, now).filter((line) => !next.has(line));
   if (added.some((line) => mine.has(line))) return false;
   if (removed.length > 0) return removed.some((line) => mine.has(line));
   if (!distrustDeletion || added.length === 0 || ![...then].some((line) => mine.has(line))) return false;
