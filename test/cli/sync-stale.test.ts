@@ -197,3 +197,19 @@ test("a new file is sent from a folder that a later version happens to match", a
   await folder.sync(["--add"]);
   expect(await admin.files("project/tea")).toEqual({ "SKILL.md": TEA, "new.md": "New." });
 });
+
+test("a stash that takes away a conflict's marker and a colleague's file settles nothing", async () => {
+  const { admin, folder } = await syncedTea(server);
+  folder.edit("tea/SKILL.md", "Boil", "Warm");
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Add skills"]]) folder.git(...args);
+  await admin.update("project/tea", put({ "SKILL.md": FIXED, "new.md": "New." }));
+  await folder.sync();
+  folder.git("stash", "--include-untracked");
+  // Git dates a stash to the second, so a sync within that second does not count as later.
+  const stashedAt = Number(folder.git("log", "-1", "--format=%ct", "refs/stash"));
+  await eventually(async () => expect(Date.now() / 1000).toBeGreaterThan(stashedAt + 1));
+  expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["conflict"]);
+  expect(await admin.files("project/tea")).toEqual({ "SKILL.md": FIXED, "new.md": "New." });
+  for (const path of ["SKILL.md", "new.md"]) rmSync(folder.path(`tea/${path}.server-copy`));
+  expect((await folder.sync(["--push"])).outcomes("tea")).toEqual(["pushed"]);
+});

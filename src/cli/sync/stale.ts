@@ -48,7 +48,11 @@ export class StaleCheck {
     for (const change of changes) {
       if (!change.after) continue;
       const copied = this.#copiedFrom(change);
-      if (settled.has(change.path) && (!copied || (await this.#mayBeOwnUndo(change, copied)))) continue;
+      if (settled.has(change.path) && (!copied || (await this.#mayBeOwnUndo(change, copied)))) {
+        // A stash can take a conflict's marker away, which looks just like settling it.
+        if (await this.git.stashedSinceSync()) doubtful.push(change.path);
+        continue;
+      }
       const source = copied ?? (await this.#editedFrom(change));
       if (!source) continue;
       const certain = copied && !(pushing && (await this.#mayBeOwnUndo(change, copied)));
@@ -71,7 +75,7 @@ export class StaleCheck {
     for (const path of missing) {
       const lacks = ({ number, files }: Listing) => number < this.base.number && !fileAt(files, path);
       if (exactly.some(lacks)) stale.push(path);
-      else if (seemingly.some(lacks)) doubtful.push(path);
+      else if (seemingly.some(lacks) || (await this.git.stashedSinceSync())) doubtful.push(path);
     }
     return { stale, doubtful };
   }
