@@ -30,7 +30,12 @@ export function pathFrom(top: string, path: string): string {
  * and `diff` would run the checkout's filters. Since nothing of the checkout's can run, it may belong to another user,
  * as it does in many CI containers.
  */
-export function runGit(top: string, args: readonly string[], input = ""): Promise<string> {
+export function runGit(
+  top: string,
+  args: readonly string[],
+  input = "",
+  encoding: BufferEncoding = "utf8",
+): Promise<string> {
   // A hook's variables name its own repository and index.
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/i.test(name));
   const env = {
@@ -43,7 +48,13 @@ export function runGit(top: string, args: readonly string[], input = ""): Promis
     GIT_ALLOW_PROTOCOL: "",
   };
   // Windows looks for a program in the working directory first, so that must not be the checkout.
-  const options = { env, cwd: dirname(process.execPath), maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true };
+  const options = {
+    env,
+    encoding,
+    cwd: dirname(process.execPath),
+    maxBuffer: Number.POSITIVE_INFINITY,
+    windowsHide: true,
+  };
   return new Promise((resolve, reject) => {
     const child = execFile("git", ["-C", top, "-c", "core.fsmonitor=", ...args], options, (error, stdout, stderr) => {
       // Status 1 is how git says that nothing matched.

@@ -26,6 +26,7 @@ interface FolderInput {
   filtered?: boolean;
   withholds?: boolean;
   uncommitted?: boolean;
+  committed?: { files: FolderInput["files"]; lacks: string[] };
 }
 
 export interface Packed extends FolderInput {

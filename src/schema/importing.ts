@@ -9,6 +9,17 @@ import { type Payload, userErrorsField } from "./user-error.js";
 
 const SOURCE = 'The folder, relative to root and with "/"; "." for root itself.';
 
+const CommittedInputType = builder.inputType("CommittedInput", {
+  description: "What turns a folder with uncommitted changes back into its commit.",
+  fields: (t) => ({
+    files: t.field({
+      description: "The commit's copy of each file that was changed or deleted.",
+      type: [FileInputType],
+    }),
+    lacks: t.stringList({ description: "The paths that the commit does not have." }),
+  }),
+});
+
 const SkillFolderInputType = builder.inputType("SkillFolderInput", {
   description: "One skill's folder. The skill is named after it or, if it is the whole origin, by its frontmatter.",
   fields: (t) => ({
@@ -30,6 +41,11 @@ const SkillFolderInputType = builder.inputType("SkillFolderInput", {
       description:
         "You have kept files back that you would send if the skill had their paths. If it has any that this folder lacks, nothing is written, and the result lists them in needs.",
       defaultValue: false,
+    }),
+    committed: t.field({
+      description: "With uncommitted: lets a later revert of this commit apply, even if no other import brings it.",
+      type: CommittedInputType,
+      required: false,
     }),
     uncommitted: t.boolean({
       description:

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { chunk } from "es-toolkit/array";
 import type { Client, Database } from "./database.js";
 import { pages, ROWS_PER_PAGE } from "./pages.js";
+import { toScanRecord } from "./scan-record-rows.js";
 import { hidePath } from "./scan-records.js";
 import { parseFiles } from "./version-rows.js";
 
@@ -42,7 +43,7 @@ async function hideScannedPaths(client: Client, project: string, skillId: string
   const files = parseFiles(record.files).map((file) => (surviving.has(file.path) ? file : hidePath(file)));
   await client.scanRecord.updateMany({
     where,
-    data: { files: JSON.stringify(files), checkout: null, checkoutFiles: null },
+    data: { files: JSON.stringify(files), drafts: "[]" },
   });
 }
 
@@ -73,8 +74,9 @@ async function deleteUnheldBlobs(client: Client, project: string): Promise<void>
   };
   const erased = await client.version.groupBy({ by: "skillId", where: { project, redacted: true } });
   const redacted = new Set(erased.map(({ skillId }) => skillId));
-  for (const { skillId, files, checkoutFiles } of await client.scanRecord.findMany({ where: { project } })) {
-    if (!redacted.has(skillId)) hold([{ files }, { files: checkoutFiles ?? "[]" }]);
+  for (const record of (await client.scanRecord.findMany({ where: { project } })).map(toScanRecord)) {
+    if (redacted.has(record.skillId)) continue;
+    for (const { files } of [record, ...record.drafts]) for (const { digest } of files) held.add(digest);
   }
   const versions = pages((after?: { position: bigint }) =>
     client.version.findMany({

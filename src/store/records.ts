@@ -108,8 +108,8 @@ export interface ScanRecord {
   /** The skill's folder within the origin. */
   readonly source: string;
   readonly files: readonly FileEntry[];
-  /** What one working copy last sent that was not committed. It is the base of that copy's next import alone. */
-  readonly uncommitted: { readonly checkout: string; readonly files: readonly FileEntry[] } | null;
+  /** What working copies last sent that was not committed, oldest first. Each is the base of its own copy alone. */
+  readonly drafts: readonly { readonly checkout: string; readonly files: readonly FileEntry[] }[];
   readonly archivedAt: number | null;
   /** From an upload, so no business of the skills directory's. */
   readonly uploaded: boolean;

@@ -2,30 +2,22 @@ import type { Prisma, ScanRecord as ScanRecordRow } from "./generated/sqlite/cli
 import type { ScanRecord } from "./records.js";
 import { parseFiles } from "./version-rows.js";
 
-export function toScanRecord(row: ScanRecordRow): ScanRecord {
-  const { skillId, origin, source, uploaded, checkout, checkoutFiles } = row;
+export function toScanRecord({ project, ...row }: ScanRecordRow): ScanRecord {
   return {
-    skillId,
-    origin,
-    source,
-    uploaded,
+    ...row,
     files: parseFiles(row.files),
-    uncommitted: checkout === null || checkoutFiles === null ? null : { checkout, files: parseFiles(checkoutFiles) },
+    drafts: JSON.parse(row.drafts),
     archivedAt: row.archivedAt === null ? null : Number(row.archivedAt),
     outgrown: JSON.parse(row.outgrown),
   };
 }
 
-export function toScanRecordRow(
-  project: string,
-  { uncommitted, ...record }: ScanRecord,
-): Prisma.ScanRecordCreateManyInput {
+export function toScanRecordRow(project: string, record: ScanRecord): Prisma.ScanRecordCreateManyInput {
   return {
     project,
     ...record,
     files: JSON.stringify(record.files),
-    checkout: uncommitted?.checkout ?? null,
-    checkoutFiles: uncommitted && JSON.stringify(uncommitted.files),
+    drafts: JSON.stringify(record.drafts),
     outgrown: JSON.stringify(record.outgrown),
   };
 }

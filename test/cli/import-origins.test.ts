@@ -88,6 +88,20 @@ test("a laptop can still take back what it never committed, after a CI job has i
   expect((await admin.latest("tea")).content).toBe(served);
 });
 
+test("a revert applies though its commit came only from a laptop with uncommitted changes", async () => {
+  const admin = await server.newProject();
+  const laptop = Repository.create(KITCHEN, { "tea/SKILL.md": TEA, "tea/notes.md": "Notes." });
+  await outcomes(admin, laptop.job());
+  const heated = laptop.commit({ "tea/SKILL.md": HEATED, "tea/new.md": "New." });
+  writeFiles(laptop.folder, { "tea/SKILL.md": HEATED.replace("Pour", "Tip") });
+  rmSync(join(laptop.folder, "tea/notes.md"));
+  await outcomes(admin, laptop.folder);
+  laptop.git(["checkout", "."]);
+  laptop.git(["revert", "--no-edit", heated]);
+  expect(await outcomes(admin, laptop.job())).toEqual({ "project/tea": "UPDATED" });
+  expect(await admin.files("tea")).toEqual({ "SKILL.md": TEA.replace("Pour", "Tip") });
+});
+
 test("CI jobs that rewrite a skill carry on from one another", async () => {
   const admin = await server.newProject();
   const repository = Repository.create(KITCHEN, { "tea/SKILL.md": TEA });

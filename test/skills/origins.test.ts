@@ -137,6 +137,15 @@ describe("the order of commits", () => {
     expect(await content(admin)).toBe(warmed);
   });
 
+  test("each working copy can take back its own uncommitted changes, and no other's", async () => {
+    const admin = await withTea(commit(1));
+    await upload(admin, { tea: HEATED }, { ...commit(1), checkout: "ada" }, { uncommitted: true });
+    await upload(admin, { tea: TIPPED }, { ...commit(1), checkout: "bo" }, { uncommitted: true });
+    expect(await content(admin)).toBe(HEATED.replace("Pour", "Tip"));
+    await upload(admin, { tea: TEA }, { ...commit(1), checkout: "ada" });
+    expect(await content(admin)).toBe(TIPPED);
+  });
+
   test("each folder of a repository has its own job, and a dry run is no import", async () => {
     const admin = await withTea({ path: "a", ...commit(1) });
     await upload(admin, { chai: "Spice." }, { path: "b", ...commit(3) });

@@ -1,6 +1,5 @@
 -- AlterTable
-ALTER TABLE "ScanRecord" ADD COLUMN     "checkout" TEXT,
-ADD COLUMN     "checkoutFiles" TEXT,
+ALTER TABLE "ScanRecord" ADD COLUMN     "drafts" TEXT NOT NULL DEFAULT '[]',
 ADD COLUMN     "origin" TEXT;
 
 -- AlterTable

@@ -1,6 +1,5 @@
 -- AlterTable
-ALTER TABLE "ScanRecord" ADD COLUMN "checkout" TEXT;
-ALTER TABLE "ScanRecord" ADD COLUMN "checkoutFiles" TEXT;
+ALTER TABLE "ScanRecord" ADD COLUMN "drafts" TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE "ScanRecord" ADD COLUMN "origin" TEXT;
 
 -- AlterTable

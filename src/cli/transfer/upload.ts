@@ -7,6 +7,7 @@ import type { Source } from "../../folder/open-source.js";
 import type { FoundSkill } from "../../folder/scan.js";
 import { survey } from "../../folder/survey.js";
 import { type Packed, type Result, uploadBatches } from "../../folder/upload-batches.js";
+import type { FileBytes } from "../../folder/write-skill-folder.js";
 import type { Progress } from "../progress.js";
 
 /** The results come back in the order of the scan. */
@@ -35,19 +36,21 @@ export async function uploadSkills(
 }
 
 async function pack({ read }: FoundSkill, held?: ReadonlySet<string>): Promise<Packed> {
-  const { files, blobs, notes, unread, withheld, uncommitted } = await read(held);
+  const { files, blobs, notes, unread, withheld, uncommitted, readCommitted } = await read(held);
+  const committed = await readCommitted?.();
   return {
     notes,
     unread,
     uncommitted,
+    ...(committed && { committed: { files: committed.files.map(toInput), lacks: committed.lacks } }),
     filtered: true,
     withholds: withheld.length > 0,
-    size: sumBy(files, ({ size }) => size),
-    files: files.map(({ path, digest, executable }) => ({
-      path,
-      executable,
-      encoding: "BASE64",
-      content: (blobs.get(digest) as Buffer).toString("base64"),
-    })),
+    size: sumBy(files, ({ size }) => size) + sumBy(committed?.files ?? [], ({ bytes }) => bytes.length),
+    files: files.map((file) => toInput({ ...file, bytes: blobs.get(file.digest) as Buffer })),
   };
+}
+
+function toInput({ path, executable, bytes }: FileBytes): Packed["files"][number] {
+  const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+  return { path, executable, encoding: "BASE64", content };
 }

@@ -12,6 +12,8 @@ export interface Found extends FileSet {
   location: Pick<ScanRecord, "origin" | "source">;
   /** It holds changes that its commit does not. */
   uncommitted: boolean;
+  /** If so, what the commit holds, where that is known. */
+  committed?: FileSet | undefined;
   /** The skill's record, if it has one, and whether that is this folder's own. */
   record: ScanRecord | undefined;
   owns: boolean;
@@ -22,6 +24,13 @@ export interface Found extends FileSet {
  * working copy alone. For every other they are like a save, so the next CI job does not undo them unless it
  * takes the skill over.
  */
-export function baseOf({ files, uncommitted }: ScanRecord, { checkout, takeOver }: Importer): readonly FileEntry[] {
-  return uncommitted && (uncommitted.checkout === checkout || takeOver) ? uncommitted.files : files;
+export function baseOf({ files, drafts }: ScanRecord, { checkout, takeOver }: Importer): readonly FileEntry[] {
+  return (
+    (drafts.find((draft) => draft.checkout === checkout) ?? (takeOver ? drafts.at(-1) : undefined))?.files ?? files
+  );
+}
+
+/** The folder as its commit has it, which is the base for every working copy that has no draft. */
+export function committedSide(found: Found): FileSet | undefined {
+  return found.uncommitted && found.importer.checkout !== null ? found.committed : found;
 }

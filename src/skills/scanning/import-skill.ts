@@ -1,8 +1,9 @@
+import type { CommittedFiles } from "../../folder/committed-files.js";
 import type { Naming } from "../../folder/naming.js";
 import type { SkillFolder } from "../../folder/read-skill-folder.js";
 import type { Surveyed } from "../../folder/survey.js";
 import { checkFiles } from "../../format/check-files.js";
-import { byPath, type FileEntry } from "../../format/files.js";
+import { byPath, describeFile, type FileEntry, type FileSet } from "../../format/files.js";
 import { Refusal } from "../../format/refusal.js";
 import type { Project } from "../../store/project.js";
 import type { ScanRecord } from "../../store/records.js";
@@ -46,12 +47,14 @@ export async function importSkill(
     return { importer, skillId, source, location, uncommitted, record, owns, files: withUnread(files, unread, base) };
   };
   try {
-    const { withheld } = surveyed.folder;
-    if (withheld.length === 0 && isUntouched(asFound(surveyed.folder)))
+    const { withheld, uncommitted } = surveyed.folder;
+    if (withheld.length === 0 && !uncommitted && isUntouched(asFound(surveyed.folder)))
       return report({ outcome: "UNCHANGED", skillId });
     const folder = await surveyed.read(heldPaths(project, importer, records, placement));
     notes = folder.notes;
-    const found = { ...asFound(folder), blobs: folder.blobs };
+    const onDisk = { ...asFound(folder), blobs: folder.blobs };
+    const changes = folder.uncommitted && importer.checkout !== null ? await folder.readCommitted?.() : undefined;
+    const found = { ...onDisk, committed: changes && asCommitted(onDisk, changes) };
     return report({
       ...(isUntouched(found) ? { outcome: "UNCHANGED" } : await reconcileFound(project, found)),
       skillId,
@@ -61,6 +64,19 @@ export async function importSkill(
     if (!(error instanceof ServiceError && error.code === "RATE_LIMITED")) throw error;
     return report({ outcome: "SKIPPED", message: error.message, retryAfterSeconds: error.retryAfterSeconds });
   }
+}
+
+function asCommitted(onDisk: FileSet, { files, lacks }: CommittedFiles): FileSet {
+  const byItsPath = new Map(onDisk.files.map((file) => [file.path, file]));
+  const blobs = new Map(onDisk.blobs);
+  for (const path of lacks) byItsPath.delete(path);
+  for (const { path, bytes, executable } of files) {
+    const content = Buffer.from(bytes);
+    const file = describeFile(path, content, executable);
+    byItsPath.set(path, file);
+    blobs.set(file.digest, content);
+  }
+  return { files: [...byItsPath.values()].sort(byPath), blobs };
 }
 
 /** The paths that the folder's skill has already, which are read even if git ignores them. */

@@ -1,30 +1,30 @@
 import { fingerprintOf } from "../../folder/survey.js";
 import { type FileEntry, sameFiles } from "../../format/files.js";
 import type { ScanRecord } from "../../store/records.js";
-import type { Found } from "./found.js";
+import { committedSide, type Found } from "./found.js";
 
 const OUTGROWN_KEPT = 100;
+const DRAFTS_KEPT = 20;
 
-/**
- * What to remember of a folder whose import took the skill's files from `before` to `after`. `carried` is another
- * working copy's new base.
- */
+/** What to remember of a folder whose import took the skill's files from `before` to `after`. */
 export function nextRecord(
   found: Found,
   before: readonly FileEntry[],
   after: readonly FileEntry[],
-  carried?: readonly FileEntry[],
+  othersDrafts: ScanRecord["drafts"],
 ): ScanRecord {
   const { skillId, files, location, importer } = found;
   const record = found.owns ? found.record : undefined;
   const { checkout, origin } = importer;
-  const fresh = { skillId, ...location, files, uncommitted: null, archivedAt: null, uploaded: origin !== null };
-  if (found.uncommitted && checkout !== null) {
-    return { ...fresh, files: record?.files ?? [], uncommitted: { checkout, files }, outgrown: [] };
-  }
-  if (carried && record?.uncommitted) {
-    return { ...fresh, uncommitted: { ...record.uncommitted, files: carried }, outgrown: [] };
-  }
+  const drafts = [...othersDrafts, ...(found.uncommitted && checkout !== null ? [{ checkout, files }] : [])];
+  const fresh = {
+    skillId,
+    ...location,
+    files: committedSide(found)?.files ?? record?.files ?? [],
+    drafts: drafts.slice(-DRAFTS_KEPT).map(({ checkout, files }) => ({ checkout, files })),
+    archivedAt: null,
+    uploaded: origin !== null,
+  };
   if (!importer.anonymous || !record) return { ...fresh, outgrown: [] };
   // Nothing says which copy of the folder is newer. But if this one has taken in a save from the server, the copy that
   // was imported before it lacks that save. It is noted as outgrown, since importing it again would undo the save.

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { once } from "es-toolkit/function";
 import { fingerprintOf } from "../../folder/survey.js";
-import { type FileEntry, type FileSet, type ReadBytes, readerOf, sameFiles } from "../../format/files.js";
+import { type FileSet, type ReadBytes, readerOf, sameFiles } from "../../format/files.js";
 import { Refusal, refuse } from "../../format/refusal.js";
 import type { Draft } from "../../store/draft.js";
 import type { Project } from "../../store/project.js";
@@ -9,7 +9,7 @@ import type { Skill } from "../../store/records.js";
 import { EMPTY_CONFIG } from "../config.js";
 import { planAndCommit } from "../plan-and-commit.js";
 import { type Inspection, inspect } from "../versions.js";
-import { carryUncommitted } from "./carry-uncommitted.js";
+import { type CarriedDraft, carryDrafts } from "./carry-drafts.js";
 import { baseOf, type Found } from "./found.js";
 import type { ImportResult, NameClash } from "./import-result.js";
 import { TOP } from "./locations.js";
@@ -31,15 +31,16 @@ interface Plan {
   restores?: boolean;
   /** The next version, if the disk calls for one. */
   next?: FileSet & Inspection;
-  /** The new base of another working copy, whose changes are still not committed. */
-  carried?: FileSet | undefined;
+  carried?: CarriedDraft[];
 }
 
 /** Whether the folder is just as its record has it, so that its bytes need not be read. */
-export function isUntouched({ record, owns, importer, location, files }: Omit<Found, "blobs">): boolean {
+export function isUntouched(found: Omit<Found, "blobs">): boolean {
+  const { record, owns, importer, location, files, committed } = found;
   if (!owns || record?.archivedAt !== null) return false;
   const inPlace = record.origin === location.origin && record.source === location.source;
-  return inPlace && sameFiles(baseOf(record, importer), files);
+  const commit = found.uncommitted ? (committed?.files ?? record.files) : files;
+  return inPlace && sameFiles(baseOf(record, importer), files) && sameFiles(record.files, commit);
 }
 
 export async function reconcileFound(project: Project, found: Found): Promise<Verdict> {
@@ -92,10 +93,10 @@ async function planImport(project: Project, skill: Skill | undefined, found: Fou
   // folder that takes the skill over gets the latest version as its base, which makes the merge a replacement.
   const hasBase = record && (owns || isCopy || (record.uploaded && record.origin === importer.origin));
   const base = hasBase ? baseOf(record, importer) : latest.files;
-  const draftedElsewhere = hasBase && record.uncommitted && base !== record.uncommitted.files;
+  const draftedElsewhere = hasBase && record.drafts.some(({ files }) => files !== base);
   const advice = `Make them agree there, then ${again}.${draftedElsewhere ? DRAFT_ADVICE : ""}`;
   const merged = await mergeWithStore(project, { base, disk: found, latest }, read, advice);
-  const carried = await carryUncommitted(project, found, latest, read);
+  const carried = await carryDrafts(project, found, latest, read);
   if (sameFiles(merged.files, latest.files)) return { restores, carried };
   if (skill.archived && !restores)
     refuse("ARCHIVED", `It differs on disk, but is archived. Restore it, then ${again}.`);
@@ -126,11 +127,11 @@ function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
   // The disk's side is the base of the next merge, so its bytes are kept even where no version holds them.
   // Those that were there last time are stored already, or were redacted and must not come back.
   const known = new Set(record?.files.map(({ digest }) => digest));
-  draft.addBlobs({ blobs: found.blobs, files: found.files.filter(({ digest }) => !known.has(digest)) });
-  const { carried } = plan;
-  const isNew = ({ digest }: FileEntry) => !known.has(digest) && carried?.blobs.has(digest);
-  if (carried) draft.addBlobs({ blobs: carried.blobs, files: carried.files.filter(isNew) });
-  draft.scanRecords.set(skillId, nextRecord(found, before, plan.next?.files ?? before, carried?.files));
+  const { carried = [] } = plan;
+  for (const { files, blobs } of [found, ...(found.committed ? [found.committed] : []), ...carried]) {
+    draft.addBlobs({ blobs, files: files.filter(({ digest }) => !known.has(digest)) });
+  }
+  draft.scanRecords.set(skillId, nextRecord(found, before, plan.next?.files ?? before, carried));
   return verdictOf(skill, found, plan);
 }
 

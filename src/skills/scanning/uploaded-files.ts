@@ -1,17 +1,19 @@
 import { posix } from "node:path";
 import { once } from "es-toolkit/function";
+import { sumBy } from "es-toolkit/math";
+import type { CommittedFiles } from "../../folder/committed-files.js";
 import { ONLY_A_PATH } from "../../folder/find-skills.js";
 import { ignoredByRules } from "../../folder/ignore-rules.js";
 import { isVirtualEnvironment, VIRTUAL_ENVIRONMENT, whyLeftOut } from "../../folder/left-out.js";
 import type { FoundSkill } from "../../folder/scan.js";
 import { shareEventLoop } from "../../folder/share-event-loop.js";
 import { checkNotLfsPointer, isOnlyPath, STAND_IN_BYTES } from "../../folder/stand-ins.js";
-import { checkFileCount, checkFiles } from "../../format/check-files.js";
+import { checkFileCount, checkFiles, checkSkillSize } from "../../format/check-files.js";
 import { decodeContent, type FileInput } from "../../format/file-input.js";
 import { byPath, describeFile, type FileEntry, SKILL_MD } from "../../format/files.js";
 import { limits } from "../../format/limits.js";
 import { parsePath, tidyPath } from "../../format/paths.js";
-import { quote } from "../../format/refusal.js";
+import { quote, Refusal } from "../../format/refusal.js";
 import { isInAny } from "./locations.js";
 
 export interface UploadedFolder {
@@ -21,6 +23,7 @@ export interface UploadedFolder {
   filtered: boolean;
   withholds: boolean;
   uncommitted: boolean;
+  committed?: { files: readonly FileInput[]; lacks: readonly string[] } | null | undefined;
 }
 
 /** Reads an upload as a scan reads a folder. It leaves out what a scan would, whether or not the sender did. */
@@ -38,6 +41,7 @@ export function readerOfUpload(folder: UploadedFolder): FoundSkill["read"] {
       notes: [...notes, ...withheld.map((path) => `Left out ${quote(path)}: its .gitignore excludes it.`)],
       unread: folder.unread.map(tidyPath),
       uncommitted: folder.uncommitted,
+      readCommitted: () => decodeCommitted(folder),
     };
   };
 }
@@ -50,7 +54,21 @@ export function whyNoSkill({ files }: UploadedFolder): string | undefined {
   return isOnlyPath(bytes) ? `Its SKILL.md was not read: ${ONLY_A_PATH}.` : undefined;
 }
 
-async function decode({ files: inputs, filtered }: UploadedFolder) {
+/** Undefined if the commit holds something that could not be imported, such as a git-LFS pointer. */
+async function decodeCommitted({ committed }: UploadedFolder): Promise<CommittedFiles | undefined> {
+  if (!committed) return undefined;
+  try {
+    const { files, blobs } = await decode({ files: committed.files, filtered: true });
+    checkSkillSize(sumBy(files, ({ size }) => size));
+    const withBytes = files.map((file) => ({ ...file, bytes: blobs.get(file.digest) as Buffer }));
+    return { files: withBytes, lacks: committed.lacks.map(tidyPath) };
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+async function decode({ files: inputs, filtered }: Pick<UploadedFolder, "files" | "filtered">) {
   checkFileCount(inputs.length);
   const files: FileEntry[] = [];
   const blobs = new Map<string, Buffer>();

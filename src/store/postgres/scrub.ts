@@ -6,7 +6,7 @@ import { ServiceError } from "../service-error.js";
 const ERASABLE = Object.entries({
   Blob: ["bytes"],
   Version: ["description", "files", "config", "changeSummary"],
-  ScanRecord: ["files", "checkoutFiles"],
+  ScanRecord: ["files", "drafts"],
 });
 
 /** Longer than the ten seconds between a standby's reports. */
