@@ -6,7 +6,7 @@ import { MiB } from "../format/limits.js";
 import { Prisma } from "./generated/sqlite/client.js";
 import { pendingMigrations } from "./migrations.js";
 import { migrate } from "./postgres/migrate.js";
-import { connectionConfig } from "./postgres/open.js";
+import { connectionConfig } from "./postgres/url.js";
 import { SQLITE_FILE } from "./sqlite/file.js";
 import { lockDirectory } from "./sqlite/lock.js";
 

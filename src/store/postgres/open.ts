@@ -7,20 +7,9 @@ import { ServiceError } from "../service-error.js";
 import { PostgresCluster } from "./cluster.js";
 import { migrate } from "./migrate.js";
 import { scrub } from "./scrub.js";
+import { connectionConfig } from "./url.js";
 
 const READ_TIMEOUT_MS = 20_000;
-
-export function connectionConfig(connectionString: string): PoolConfig {
-  if (!/^postgres(ql)?:\/\//.test(connectionString))
-    throw new Error("--database-url must start with postgres:// or postgresql://.");
-  return {
-    connectionString,
-    application_name: "skillwire",
-    connectionTimeoutMillis: 5000,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10_000,
-  };
-}
 
 export async function openPostgres(connectionString: string): Promise<Database> {
   const config = connectionConfig(connectionString);
