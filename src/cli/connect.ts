@@ -42,7 +42,8 @@ export function resolveServer(options: ApiOptions): Server {
     return { url: given ?? notedAddress(options.data) ?? DEFAULT_URL, token: () => token };
   }
   const local = notedAddress(options.data);
-  if (given && given !== local) throw new Error(`Give a token for ${given}, with SKILLWIRE_TOKEN or --token.`);
+  if (given && new URL(given).origin !== local)
+    throw new Error(`Give a token for ${given}, with SKILLWIRE_TOKEN or --token.`);
   if (!local) {
     checkDataDirectory(options.data);
     throw new Error(
@@ -53,7 +54,7 @@ export function resolveServer(options: ApiOptions): Server {
   if (!existsSync(file)) throw new Error(`There is no root token in ${options.data}. Set SKILLWIRE_TOKEN or --token.`);
   const token = checkToken(readDataFile(file));
   return {
-    url: local,
+    url: given ?? local,
     token() {
       // A command can outlive the server, and anything may then take its port.
       if (notedAddress(options.data) === local) return token;

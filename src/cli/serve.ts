@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { dataFlag, flag, wholeNumber } from "./flag.js";
 
 export const serveCommand = new Command("serve")
@@ -8,6 +8,11 @@ export const serveCommand = new Command("serve")
     flag("--port <number>", "the port to listen on; 0 picks a free one")
       .default(4000)
       .argParser(wholeNumber(0, 65_535)),
+  )
+  .addOption(
+    flag("--base-path <path>", "the path under which a proxy serves it, such as /skillwire")
+      .default("", "none")
+      .argParser(basePath),
   )
   .addOption(dataFlag("where the SQLite store and the root token are kept"))
   .addOption(flag("--database-url <url>", "use this PostgreSQL database, with any number of nodes"))
@@ -29,3 +34,16 @@ export const serveCommand = new Command("serve")
   )
   .addHelpText("after", "\nThe root token is SKILLWIRE_ADMIN_TOKEN, or is generated into <dir>/admin-token.")
   .action(async (flags) => (await import("./actions/serve.js")).serve(flags));
+
+/** Gives "/a/b" or "". Its characters need no escaping in an address or a page. */
+function basePath(value: string): string {
+  const names = value.trim().split("/").filter(Boolean);
+  if (!names.every((name) => /^\w[\w.~-]*$/.test(name))) {
+    throw new InvalidArgumentError("Give a path alone, such as /skillwire, of letters, digits and - _ . ~");
+  }
+  // Requests are served with and without the base path, so these would mean two things.
+  if (/^(graphql|mcp|healthz|readyz|metrics|backup|assets)$/.test(names[0] ?? "")) {
+    throw new InvalidArgumentError(`The server uses /${names[0]} itself. Choose another path.`);
+  }
+  return names.map((name) => `/${name}`).join("");
+}

@@ -7,6 +7,8 @@ const here = import.meta.dirname;
 
 export default defineConfig({
   root: here,
+  // Chunks, fonts and workers are found from the file that names them, so one build serves any base path.
+  base: "./",
   logLevel: "warn",
   resolve: {
     // The package's own mapping names the built file, and the dashboard is built from source.

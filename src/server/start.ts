@@ -15,6 +15,7 @@ import { scrubIfDue } from "../store/erase.js";
 import { logger } from "../store/logger.js";
 import { Store } from "../store/store.js";
 import { ensureRootToken, prepareDataDirectory } from "./data-directory.js";
+import { acceptBasePath } from "./http/base-path.js";
 import { UpgradesOnlyToWebSocket } from "./http/plain-request.js";
 import { routes } from "./http/routes.js";
 import { checkRootToken } from "./root-token.js";
@@ -24,6 +25,8 @@ import { serveWebSockets } from "./websocket/endpoint.js";
 export interface ServerOptions {
   host: string;
   port: number;
+  /** Such as "/skillwire", or "". */
+  basePath: string;
   data: string;
   databaseUrl: string | undefined;
   skillsDir: string | undefined;
@@ -62,8 +65,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const imported = await refreshSkills(await service.openDefaultProject());
 
   // Longer than a load balancer's usual minute, so that it never sends on a connection that is being closed.
-  const server = createServer({ keepAliveTimeout: 75_000, IncomingMessage: UpgradesOnlyToWebSocket }, routes(service));
+  const server = createServer(
+    { keepAliveTimeout: 75_000, IncomingMessage: UpgradesOnlyToWebSocket },
+    routes(service, options.basePath),
+  );
   const closeSockets = serveWebSockets(server, service);
+  acceptBasePath(server, options.basePath);
   await once(server.listen({ host: options.host, port: options.port, backlog: BACKLOG }), "listening").catch(
     (error) => {
       throw cannotListen(error, options);

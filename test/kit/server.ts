@@ -91,7 +91,7 @@ export class Server {
       child.stdout?.setEncoding("utf8").on("data", (text) => {
         this.output += text;
         stdout += text;
-        const url = /http:\/\/127\.0\.0\.1:\d+\/graphql/.exec(stdout)?.[0];
+        const url = /http:\/\/127\.0\.0\.1:\d+\S*\/graphql/.exec(stdout)?.[0];
         if (url) resolve(url);
       });
       child.on("close", (code) => reject(new Error(`The server exited with code ${code}:\n${this.output}`)));

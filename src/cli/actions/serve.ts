@@ -34,15 +34,16 @@ export async function serve(flags: Flags): Promise<void> {
 
 function greeting(options: ServerOptions, server: RunningServer): string {
   const host = isIPv6(options.host) ? `[${options.host}]` : options.host;
+  const url = `http://${host}:${server.port}${options.basePath}`;
   const stored = options.rootToken ? "SKILLWIRE_ADMIN_TOKEN" : rootTokenFile(options.data);
   // Output that is not a terminal ends up in logs.
   const token = process.stdout.isTTY && !options.rootToken ? server.rootToken : "TOKEN";
   return [
     "Skillwire is running.",
     ...(options.skillsDir ? describeImport(options.skillsDir, server) : []),
-    `  Dashboard http://${host}:${server.port}/${token === "TOKEN" ? "" : `#token=${token}`}`,
-    `  GraphQL   http://${host}:${server.port}/graphql (open it in a browser for GraphiQL)`,
-    `  MCP       http://${host}:${server.port}/mcp`,
+    `  Dashboard ${url}/${token === "TOKEN" ? "" : `#token=${token}`}`,
+    `  GraphQL   ${url}/graphql (open it in a browser for GraphiQL)`,
+    `  MCP       ${url}/mcp`,
     `  Sign in   Authorization: Bearer ${token}\n            (the root token, from ${stored})`,
   ].join("\n");
 }

@@ -1,12 +1,13 @@
 import { Bot } from "lucide-react";
 import { useHasRole } from "../live/session.js";
+import { serverUrl } from "../shell/base-path.js";
 import { Copyable } from "../ui/copyable.js";
 import { Empty } from "../ui/empty.js";
 
 const FROM_CODE = `import { connectAgent } from "skillwire/client";
 
 const agent = await connectAgent({
-  url: "${location.origin}",
+  url: "${serverUrl}",
   token: process.env.SKILLWIRE_TOKEN,
   agentId: "my-agent",
 });`;
@@ -19,7 +20,7 @@ export function NoAgents() {
         <h3>From your own code</h3>
         <Copyable text={FROM_CODE} />
         <h3>From an MCP host, with a token as its bearer token</h3>
-        <Copyable text={`${location.origin}/mcp?agent=my-agent`} />
+        <Copyable text={`${serverUrl}/mcp?agent=my-agent`} />
       </div>
     </Empty>
   );

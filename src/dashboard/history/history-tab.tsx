@@ -23,7 +23,8 @@ export function HistoryTab({ skillId }: { skillId: string }) {
     next.set("version", String(version));
     if (from === undefined) next.delete("from");
     else next.set("from", String(from));
-    return `${location.pathname}?${next}`;
+    // The tilde tells the router that the address has its base path already.
+    return `~${location.pathname}?${next}`;
   };
   return (
     <div className="history">

@@ -6,6 +6,7 @@ import { createCache } from "../live/cache.js";
 import { ViewerDocument } from "../live/operations.generated.js";
 import { type Session, SessionContext } from "../live/session.js";
 import { Signals } from "../live/signals.js";
+import { serverUrl } from "./base-path.js";
 import { Failure } from "./error-boundary.js";
 import { Frame } from "./frame.js";
 import { Routes } from "./routes.js";
@@ -26,10 +27,10 @@ function SignedIn({ token, onProblem }: { token: string; onProblem(problem: stri
     let close = () => {};
     const start = async () => {
       // Until the server answers, however long it is away: an outage is no reason to sign out.
-      const patient = createClient({ url: location.origin, token, retryForMs: Number.POSITIVE_INFINITY });
+      const patient = createClient({ url: serverUrl, token, retryForMs: Number.POSITIVE_INFINITY });
       close = patient.close;
       const { viewer } = await patient.request(ViewerDocument);
-      const client = createClient({ url: location.origin, token });
+      const client = createClient({ url: serverUrl, token });
       const signals = new Signals();
       close = client.close;
       onProblem(undefined);

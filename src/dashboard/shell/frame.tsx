@@ -5,6 +5,7 @@ import icon from "../icon.svg";
 import { useHasRole, useSession } from "../live/session.js";
 import { Badge } from "../ui/badge.js";
 import { Button } from "../ui/button.js";
+import { basePath } from "./base-path.js";
 import { ErrorBoundary } from "./error-boundary.js";
 import { ThemeSwitch } from "./theme-switch.js";
 
@@ -30,7 +31,7 @@ export function Frame({ children }: { children: ReactNode }) {
           <Section href="/agents" icon={Bot} name="Agents" />
           <Section href="/activity" icon={Activity} name="Activity" />
           {useHasRole("ADMIN") && <Section href="/tokens" icon={KeyRound} name="Tokens" />}
-          <a href="/graphql" target="_blank" rel="noreferrer" className="wide-only">
+          <a href={`${basePath}/graphql`} target="_blank" rel="noreferrer" className="wide-only">
             <Braces /> GraphiQL
           </a>
         </nav>

@@ -1,6 +1,8 @@
 import { useSyncExternalStore } from "react";
+import { basePath } from "./base-path.js";
 
-const KEY = "skillwire.token";
+/** Two servers under one host share its storage, and neither should be sent the other's token. */
+const KEY = `skillwire.token${basePath}`;
 
 /** `/#token=TOKEN` signs in, and the token then leaves the address bar and the history. */
 function takeTokenFromAddress(): void {

@@ -1,12 +1,12 @@
 import { Link } from "wouter";
 import { useHasRole } from "../live/session.js";
+import { serverUrl } from "../shell/base-path.js";
 import { Copyable } from "../ui/copyable.js";
 
 export function GettingStarted() {
-  const { origin } = location;
   const headers = { Authorization: "Bearer YOUR_TOKEN" };
-  const host = { mcpServers: { skillwire: { type: "http", url: `${origin}/mcp?agent=editor`, headers } } };
-  const environment = `SKILLWIRE_URL=${origin} SKILLWIRE_TOKEN=YOUR_TOKEN`;
+  const host = { mcpServers: { skillwire: { type: "http", url: `${serverUrl}/mcp?agent=editor`, headers } } };
+  const environment = `SKILLWIRE_URL=${serverUrl} SKILLWIRE_TOKEN=YOUR_TOKEN`;
   const canImport = useHasRole("EDITOR");
   return (
     <div className="getting-started">

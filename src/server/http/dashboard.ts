@@ -30,18 +30,30 @@ function policy(nonce: string): string {
   ].join("; ");
 }
 
-export function serveDashboard(path: string, request: IncomingMessage, response: ServerResponse): void {
-  const notFound = () => sendText(response, 404, "Not found. The dashboard is at /, and the API at /graphql.");
+export function serveDashboard(
+  basePath: string,
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  const notFound = () =>
+    sendText(response, 404, `Not found. The dashboard is at ${basePath}/, and the API at ${basePath}/graphql.`);
   response.setHeader("x-content-type-options", "nosniff");
   if (request.method !== "GET" && request.method !== "HEAD") notFound();
   else if (path.startsWith("/assets/")) assets()(request, response, notFound);
-  else if (VIEWS.test(path)) sendPage(response);
+  // A base path such as /skills is also a view, and comes off twice behind a proxy that strips it.
+  else if (VIEWS.test(path) || VIEWS.test(basePath + path)) sendPage(basePath, response);
   else notFound();
 }
 
-function sendPage(response: ServerResponse): void {
+function sendPage(basePath: string, response: ServerResponse): void {
   const nonce = randomBytes(16).toString("base64");
-  sendText(response, 200, page().replaceAll("SKILLWIRE_NONCE", nonce), {
+  // The build names its files relative to the page, which would miss them from a deep link.
+  const html = page()
+    .replaceAll("SKILLWIRE_NONCE", nonce)
+    .replace("SKILLWIRE_BASE_PATH", basePath)
+    .replaceAll('"./assets/', `"${basePath}/assets/`);
+  sendText(response, 200, html, {
     "content-type": "text/html; charset=utf-8",
     "content-security-policy": policy(nonce),
     "referrer-policy": "no-referrer",

@@ -6,7 +6,7 @@ export const graphiqlOptions: GraphiQLOptions = {
   // A pasted token would otherwise stay in the browser after signing out.
   shouldPersistHeaders: false,
   defaultEditorToolsVisibility: "headers",
-  defaultQuery: `# Sign in to the dashboard, at /, and
+  defaultQuery: `# Sign in to the dashboard, and
 # reload this page. Or put this in Headers,
 # below, and press Re-fetch, on the left:
 # {"Authorization": "Bearer YOUR_TOKEN"}
@@ -26,7 +26,7 @@ const SHARE_SIGN_IN = `<script>
   const plainFetch = fetch;
   globalThis.fetch = (resource, options) => {
     const request = new Request(resource, options);
-    const token = localStorage.getItem("skillwire.token");
+    const token = localStorage.getItem("skillwire.token" + location.pathname.slice(0, -"/graphql".length));
     if (token && new URL(request.url).origin === location.origin && !request.headers.has("authorization")) {
       request.headers.set("authorization", "Bearer " + token);
     }

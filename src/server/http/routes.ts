@@ -6,7 +6,7 @@ import { serveDashboard } from "./dashboard.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
 import { sendError, sendText, serveMetrics, serveReadiness } from "./operations.js";
 
-export function routes(service: Service): RequestListener {
+export function routes(service: Service, basePath: string): RequestListener {
   const graphql = graphqlEndpoint(service);
   // The SDK takes long to load, which a server that no MCP host calls need never pay.
   const mcp = once(async () => (await import("../mcp/endpoint.js")).mcpEndpoint(service));
@@ -31,7 +31,7 @@ export function routes(service: Service): RequestListener {
       case "/metrics":
         return serveMetrics(service, request, response);
       default:
-        return serveDashboard(pathOf(request), request, response);
+        return serveDashboard(basePath, pathOf(request), request, response);
     }
   };
 }
