@@ -1,3 +1,4 @@
+import { storeTime } from "../store/clock.js";
 import type { Token } from "../store/records.js";
 import { ServiceError } from "../store/service-error.js";
 import type { Store } from "../store/store.js";
@@ -55,5 +56,5 @@ export function tokenRefused(): ServiceError {
 }
 
 function hasExpired({ expiresAt }: Pick<Token, "expiresAt">): boolean {
-  return expiresAt !== null && expiresAt.getTime() <= Date.now();
+  return expiresAt !== null && expiresAt.getTime() <= storeTime();
 }

@@ -8,7 +8,7 @@ const MINUTE_MS = 60_000;
 const debtsOf = perProject((project) => {
   const debts = new Map<string, number>();
   project.every(MINUTE_MS, () => {
-    for (const [tokenId, paidAt] of debts) if (paidAt < Date.now()) debts.delete(tokenId);
+    for (const [tokenId, paidAt] of debts) if (paidAt < performance.now()) debts.delete(tokenId);
   });
   return debts;
 });
@@ -17,7 +17,7 @@ const debtsOf = perProject((project) => {
 export function spendSave({ project, token, savesPerMinute }: Caller): void {
   if (savesPerMinute === 0) return;
   const debts = debtsOf(project);
-  const now = Date.now();
+  const now = performance.now();
   const paidAt = Math.max(debts.get(token.id) ?? 0, now) + MINUTE_MS / savesPerMinute;
   const earlyMs = Math.floor(paidAt - now - MINUTE_MS);
   if (earlyMs > 0) {

@@ -1,4 +1,5 @@
 import { inBackground } from "../store/chores.js";
+import { storeTime } from "../store/clock.js";
 import { type Project, perProject } from "../store/project.js";
 
 const FLUSH_MS = 100;
@@ -20,7 +21,7 @@ class Presence {
     project.every(FLUSH_MS, () => this.#flush());
     if (database.cluster) project.every(LEASE_CHECK_MS, () => this.#reconcileNodes());
     project.closed.addEventListener("abort", () => {
-      for (const agentId of this.#subscriptions.keys()) this.#unsaved.set(agentId, new Date());
+      for (const agentId of this.#subscriptions.keys()) this.#unsaved.set(agentId, new Date(storeTime()));
       this.#subscriptions.clear();
       void inBackground(() => this.#flush());
     });
@@ -37,7 +38,8 @@ class Presence {
   lastSeenAt(agentId: string): Date | undefined {
     const stored = this.project.view.activity.get(agentId)?.lastSeenAt;
     const unsaved = this.#unsaved.get(agentId);
-    return unsaved && (!stored || unsaved > stored) ? unsaved : stored;
+    // A stored time that is still to come was written before the clock was set back, and must not hide new sightings.
+    return unsaved && (!stored || unsaved > stored || stored.getTime() > storeTime()) ? unsaved : stored;
   }
 
   connect(agentId: string): void {
@@ -50,7 +52,7 @@ class Presence {
 
   noteSeen(agentId: string): void {
     if (!this.project.view.agents.has(agentId)) return;
-    this.#unsaved.set(agentId, new Date());
+    this.#unsaved.set(agentId, new Date(storeTime()));
     this.project.view.announceActivity([agentId]);
   }
 
@@ -85,11 +87,15 @@ class Presence {
     }
     const dead = new Set(others.size > 0 ? await database.cluster?.findDead([...others]) : []);
     if (dead.size === 0) return;
+    const silent = await database.cluster?.findSilent();
     await this.project.write((draft) => {
       for (const agentId of view.activity.keys()) {
         const nodes = draft.activity.get(agentId)?.nodes ?? [];
         if (!nodes.some((nodeId) => dead.has(nodeId))) continue;
-        draft.noteActivity(agentId, { nodes: nodes.filter((nodeId) => !dead.has(nodeId)), lastSeenAt: draft.now });
+        // It was there for as long as its node was heard from. Expiry tells by this that it may only be cut off.
+        const heardAt = nodes.map((nodeId) => silent?.get(nodeId) ?? draft.now.getTime());
+        const lastSeenAt = new Date(Math.max(...heardAt, this.lastSeenAt(agentId)?.getTime() ?? 0));
+        draft.noteActivity(agentId, { nodes: nodes.filter((nodeId) => !dead.has(nodeId)), lastSeenAt });
       }
     });
   }

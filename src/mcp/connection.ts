@@ -3,6 +3,7 @@ import { requireAgent } from "../agents/find-agent.js";
 import { presenceOf } from "../agents/presence.js";
 import { registerAgent } from "../agents/register.js";
 import { foldName } from "../format/names.js";
+import { storeTime } from "../store/clock.js";
 import type { Agent } from "../store/records.js";
 
 /** What the server lends to MCP, so that its rules are the same at every door. */
@@ -35,7 +36,8 @@ export async function ensureAgent(door: Door, caller: Caller, named: string | nu
   if (agent?.owner !== caller.user) return (await door.runWrite(() => registerAgent(caller, { agentId }))).id;
 
   const presence = presenceOf(caller.project);
-  const unseenMs = Date.now() - (presence.lastSeenAt(agent.id)?.getTime() ?? 0);
+  // The last sighting is in the future if the clock has been set back.
+  const unseenMs = Math.abs(storeTime() - (presence.lastSeenAt(agent.id)?.getTime() ?? 0));
   if (unseenMs > SIGHTING_MS[agent.expireAfterSeconds === null ? "lasting" : "expiring"]) presence.noteSeen(agent.id);
   return agent.id;
 }

@@ -18,6 +18,10 @@ export interface Cluster extends EventEmitter<ClusterEvents> {
   readonly nodeId: string;
   /** Those of the nodes whose lease has lapsed. */
   findDead(nodeIds: readonly string[]): Promise<string[]>;
+  /** The nodes that have lately fallen silent or cannot save, each with the time when it was last known to be well. */
+  findSilent(): Promise<ReadonlyMap<string, number>>;
+  /** Says that this node cannot save at present, so that it counts as silent. */
+  noteTrouble(): void;
 }
 
 /** All that differs between databases. A failure of the database comes out as UNAVAILABLE. */

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { FileSet } from "../format/files.js";
 import { MiB } from "../format/limits.js";
 import { applyStep, type State, type Table } from "./apply-step.js";
+import { storeTime } from "./clock.js";
 import type { Work } from "./database.js";
 import type { Change, Entry, Head, Step } from "./entries.js";
 import type { Activity, Actor, Agent, ProjectSettings, Receipt, ScanRecord, Skill, Token, Version } from "./records.js";
@@ -55,7 +56,7 @@ export class Draft implements State {
   readonly receipts = new Map<string, Receipt>();
   /** Statements for the rare writes that the log does not describe. They run last, and end the transaction. */
   readonly statements: Work<unknown>[] = [];
-  readonly now = new Date();
+  readonly now = new Date(storeTime());
   readonly start: Head;
   head: Head;
   settings: ProjectSettings;

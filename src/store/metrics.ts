@@ -1,4 +1,5 @@
 import { Counter, Gauge, Histogram } from "prom-client";
+import { storeTime } from "./clock.js";
 
 // Each counts this node alone. None has a project or a user as a label, so none says who is doing what.
 
@@ -30,5 +31,5 @@ export function samplePushDelay(changedAt: Date): void {
 }
 
 export function secondsSince(time: Date): number {
-  return Math.max(0, Date.now() - time.getTime()) / 1000;
+  return Math.max(0, storeTime() - time.getTime()) / 1000;
 }

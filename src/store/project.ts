@@ -7,6 +7,7 @@ import { Follower } from "./follower.js";
 import { readHead } from "./head.js";
 import { Log } from "./log.js";
 import { observeAdvance, observeCommit } from "./observe.js";
+import { SaveHealth } from "./save-health.js";
 import type { View } from "./view.js";
 import { type Command, Writer } from "./writer.js";
 
@@ -14,6 +15,7 @@ import { type Command, Writer } from "./writer.js";
 export class Project {
   readonly log: Log;
   readonly contents: Contents;
+  readonly saveHealth = new SaveHealth();
   readonly #writer: Writer;
   /** One query serves all the requests that are waiting. */
   readonly #catchUp: () => Promise<void>;
@@ -31,6 +33,7 @@ export class Project {
     const follower = new Follower(database, name, view, () => this.#lifetime.abort());
     this.#catchUp = coalesce(() => follower.catchUp(() => database.read((client) => readHead(client, name))));
     this.#writer = new Writer(database, name, view, follower, (draft) => {
+      if (draft.size > 0) this.saveHealth.isFailing = false;
       this.contents.remember(draft);
       view.advance(draft.toAdvance());
       observeCommit(name, draft);
@@ -49,7 +52,7 @@ export class Project {
   }
 
   write<T>(command: Command<T>): Promise<T> {
-    return this.#writer.write(command);
+    return this.saveHealth.watch(this.#writer.write(command));
   }
 
   /** Repeats a chore while the project is open. */

@@ -1,3 +1,4 @@
+import { storeTime } from "./clock.js";
 import type { Draft } from "./draft.js";
 import type { Project } from "./project.js";
 import type { Receipt } from "./records.js";
@@ -13,7 +14,7 @@ export async function findReceipt({ database, name }: Project, key: string, draf
 
 export function startReceiptExpiry(project: Project): void {
   project.every(HOUR_MS, () => {
-    const where = { project: project.name, createdAt: { lt: new Date(Date.now() - KEPT_MS) } };
+    const where = { project: project.name, createdAt: { lt: new Date(storeTime() - KEPT_MS) } };
     return project.database.write((client) => client.receipt.deleteMany({ where }));
   });
 }

@@ -5,6 +5,7 @@ import { type Soon, whenReady } from "../../format/soon.js";
 import { Feed, RETRY_MS, type Shareable } from "../../live/feed.js";
 import { Context } from "../../schema/context.js";
 import { schema } from "../../schema/schema.js";
+import { storeTime } from "../../store/clock.js";
 import { metrics, samplePushDelay } from "../../store/metrics.js";
 import type { Store } from "../../store/store.js";
 import type { View } from "../../store/view.js";
@@ -26,7 +27,7 @@ let last: { view: View; revision: number; question: string; shareKey: number; re
 /** One subscriber's stream of replies, on any transport. */
 export class Subscription {
   readonly #question: string;
-  readonly #openedAt = Date.now();
+  readonly #openedAt = storeTime();
 
   private constructor(
     private readonly store: Store,

@@ -4,9 +4,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { asUnavailable, type Client, type Cluster, type ClusterEvents } from "../database.js";
 import { logger } from "../logger.js";
+import { followClock } from "./follow-clock.js";
 
 const RENEW_MS = 2000;
 const LEASE_MS = 8000;
+/** A node is silent once its last renewal is this old, and is no longer waited for after the second time. */
+const SILENT_MS = { from: 3000, until: 300_000 };
 const RECONNECT_MS = 500;
 
 /** This node's place among the others: its lease, and the notifications of their commits. */
@@ -16,7 +19,8 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
   readonly #left = new AbortController();
   #listener: pg.Client | undefined;
   /** When renewals began to fail, or last did. Other nodes may have been cut off then too. */
-  #troubledAt = 0;
+  #troubledAt = Number.NEGATIVE_INFINITY;
+  #cannotSave = false;
 
   private constructor(
     private readonly config: pg.ClientConfig,
@@ -28,6 +32,7 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
   static async join(config: pg.ClientConfig, client: Client): Promise<PostgresCluster> {
     const cluster = new PostgresCluster(config, client);
     await cluster.#renewLease();
+    await followClock(client, cluster.#left.signal);
     void cluster.#repeat(RENEW_MS, () => cluster.#renewLease());
     void cluster.#repeat(RECONNECT_MS, () => cluster.#listen());
     return cluster;
@@ -38,10 +43,24 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
   }
 
   async findDead(nodeIds: readonly string[]): Promise<string[]> {
-    if (Date.now() - this.#troubledAt < LEASE_MS) return [];
+    if (performance.now() - this.#troubledAt < LEASE_MS) return [];
     const alive = await this.client.$queryRaw<{ id: string }[]>`
       SELECT "id" FROM "Node" WHERE "expiresAt" > now() AT TIME ZONE 'UTC'`.catch(asUnavailable);
     return nodeIds.filter((nodeId) => !alive.some(({ id }) => id === nodeId));
+  }
+
+  async findSilent(): Promise<ReadonlyMap<string, number>> {
+    const rows = await this.client.$queryRaw<{ id: string; heardAt: number }[]>`
+      SELECT "id", "heardAt"
+      FROM "Node", LATERAL (SELECT extract(epoch FROM "expiresAt")::float8 * 1000 - ${LEASE_MS} AS "heardAt") AS lease
+      WHERE extract(epoch FROM now())::float8 * 1000 - "heardAt" BETWEEN ${SILENT_MS.from} AND ${SILENT_MS.until}`.catch(
+      asUnavailable,
+    );
+    return new Map(rows.map(({ id, heardAt }) => [id, heardAt]));
+  }
+
+  noteTrouble(): void {
+    this.#cannotSave = true;
   }
 
   async leave(): Promise<void> {
@@ -52,13 +71,16 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
 
   /** Leases use the database's clock, so nodes need not agree on the time. */
   async #renewLease(): Promise<void> {
+    // A lease that is short by this much reads to the others as a renewal that is overdue.
+    const leaseMs = LEASE_MS - (this.#cannotSave ? SILENT_MS.from : 0);
+    this.#cannotSave = false;
     try {
       await this.client.$executeRaw`
         WITH lapsed AS (DELETE FROM "Node" WHERE "id" <> ${this.nodeId} AND "expiresAt" < now() AT TIME ZONE 'UTC' - interval '1 hour')
-        INSERT INTO "Node" VALUES (${this.nodeId}, now() AT TIME ZONE 'UTC' + ${LEASE_MS} * interval '1 millisecond')
+        INSERT INTO "Node" VALUES (${this.nodeId}, now() AT TIME ZONE 'UTC' + ${leaseMs} * interval '1 millisecond')
         ON CONFLICT ("id") DO UPDATE SET "expiresAt" = excluded."expiresAt"`;
     } catch (error) {
-      this.#troubledAt = Date.now();
+      this.#troubledAt = performance.now();
       throw error;
     }
   }
