@@ -50,9 +50,10 @@ export class Service {
     return this.#stopping;
   }
 
+  /** Ready means able to read and to write. */
   async isReady(): Promise<boolean> {
     const answered = withTimeout(this.#pingDatabase, READY_TIMEOUT_MS).then(
-      () => true,
+      () => this.store.database.isWritable(),
       () => false,
     );
     return (await answered) && !this.#stopping;

@@ -34,6 +34,8 @@ export interface Database {
   snapshot<T>(work: Work<T>): Promise<T>;
   /** One transaction, synced to disk before it resolves. Other nodes are told to catch up on `project`. */
   write<T>(work: Work<T>, project?: string): Promise<T>;
+  /** Whether the database took a write within the last few seconds. Cheap, however often it is asked. */
+  isWritable(): Promise<boolean>;
   /** Rewrites the files, so that what was deleted is no longer in their bytes. */
   scrub(): Promise<void>;
   /** A consistent copy of the whole store, as a SQLite file for the caller to close. Writes go on meanwhile. */

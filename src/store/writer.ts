@@ -24,6 +24,8 @@ const GROUP_COMMANDS = 512;
 /** Commits a project's writes in order. Those that arrive together share a transaction, and so a sync to disk. */
 export class Writer {
   readonly #waiting: Job[] = [];
+  /** The jobs of a group that failed, to be tried again one at a time. */
+  readonly #singles: Job[] = [];
   #draining: Promise<void> | undefined;
 
   constructor(
@@ -51,9 +53,11 @@ export class Writer {
   }
 
   async #drain(): Promise<void> {
-    while (this.#waiting.length > 0) {
+    while (this.#singles.length + this.#waiting.length > 0) {
       await nextTurn();
-      await this.#commit(this.#waiting.splice(0, GROUP_COMMANDS));
+      await this.#commit(
+        this.#singles.length > 0 ? this.#singles.splice(0, 1) : this.#waiting.splice(0, GROUP_COMMANDS),
+      );
     }
     this.#draining = undefined;
   }
@@ -75,8 +79,13 @@ export class Writer {
     } catch (error) {
       // Only while writing can one command be to blame. A COMMIT that reports failure may have happened all the
       // same, so trying it again could save twice.
-      if (phase === "writing" && group.length > 1) for (const job of group) await this.#commit([job]);
-      else for (const job of group) job.reject(error);
+      if (phase === "writing" && group.length > 1) {
+        this.#singles.push(...group);
+        return;
+      }
+      // If not even the lock can be had, those in the queue would each wait as long, only to fail the same way.
+      const queued = phase === "locking" ? [...this.#singles.splice(0), ...this.#waiting.splice(0)] : [];
+      for (const job of [...group, ...queued]) job.reject(error);
     }
   }
 

@@ -74,10 +74,19 @@ export class PostgresCluster {
   #exited;
 
   /** Resolves once it is running. `settings` go into postgresql.conf, such as `{ fsync: "off" }`. */
-  static async create(settings = {}) {
+  static create(settings = {}) {
+    return PostgresCluster.#create(settings);
+  }
+
+  /** A running, read-only copy that follows this one. */
+  createStandby() {
+    return PostgresCluster.#create({}, this);
+  }
+
+  static async #create(settings, primary) {
     const cluster = new PostgresCluster();
     try {
-      await cluster.#initialise(settings);
+      await cluster.#initialise(settings, primary);
       await cluster.start();
       return cluster;
     } catch (error) {
@@ -134,9 +143,10 @@ export class PostgresCluster {
     return this.#server?.exitCode === null && this.#server.signalCode === null;
   }
 
-  async #initialise(settings) {
+  async #initialise(settings, primary) {
     if (!this.#programs) throw new Error("PostgreSQL is not installed: initdb was not found.");
-    const [port, password, owner] = [await freePort(), randomUUID(), unprivilegedUser()];
+    const [port, owner] = [await freePort(), unprivilegedUser()];
+    const password = primary ? new URL(primary.url).password : randomUUID();
     const cwd = mkdtempSync(join(tmpdir(), "skillwire-postgres-"));
     if (owner) chownSync(cwd, owner.uid, owner.gid);
     this.directory = join(cwd, "data");
@@ -153,16 +163,10 @@ export class PostgresCluster {
     this.#cleaner.stdin.unref();
 
     writeFileSync(join(cwd, "password"), password);
-    await this.run("initdb", [
-      "-D",
-      this.directory,
-      "-U",
-      "postgres",
-      "--pwfile=password",
-      "--auth=scram-sha-256",
-      "--encoding=UTF8",
-      "--no-sync",
-    ]);
+    const [program, ...options] = primary
+      ? ["pg_basebackup", "--port", new URL(primary.url).port, "--write-recovery-conf", "--checkpoint=fast"]
+      : ["initdb", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8"];
+    await this.run(program, ["-D", this.directory, "-U", "postgres", "--no-sync", ...options]);
     const lines = Object.entries({ listen_addresses: "127.0.0.1", port, unix_socket_directories: "", ...settings });
     appendFileSync(
       join(this.directory, "postgresql.conf"),

@@ -1,16 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import pg from "pg";
+import type pg from "pg";
 import { asUnavailable, type Client, type Cluster, type ClusterEvents } from "../database.js";
 import { logger } from "../logger.js";
 import { followClock } from "./follow-clock.js";
+import type { Watchdog } from "./watchdog.js";
 
 const RENEW_MS = 2000;
 const LEASE_MS = 8000;
 /** A node is silent once its last renewal is this old, and is no longer waited for after the second time. */
 const SILENT_MS = { from: 3000, until: 300_000 };
 const RECONNECT_MS = 500;
+const RELISTEN_MS = 5000;
 
 /** This node's place among the others: its lease, and the notifications of their commits. */
 export class PostgresCluster extends EventEmitter<ClusterEvents> implements Cluster {
@@ -21,21 +23,27 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
   /** When renewals began to fail, or last did. Other nodes may have been cut off then too. */
   #troubledAt = Number.NEGATIVE_INFINITY;
   #cannotSave = false;
+  #writableUntil = 0;
 
   private constructor(
-    private readonly config: pg.ClientConfig,
+    private readonly watchdog: Watchdog,
     private readonly client: Client,
   ) {
     super();
   }
 
-  static async join(config: pg.ClientConfig, client: Client): Promise<PostgresCluster> {
-    const cluster = new PostgresCluster(config, client);
+  static async join(watchdog: Watchdog, client: Client): Promise<PostgresCluster> {
+    const cluster = new PostgresCluster(watchdog, client);
     await cluster.#renewLease();
     await followClock(client, cluster.#left.signal);
     void cluster.#repeat(RENEW_MS, () => cluster.#renewLease());
     void cluster.#repeat(RECONNECT_MS, () => cluster.#listen());
     return cluster;
+  }
+
+  /** Renewing the lease is a write, so this says whether the database takes them. */
+  get holdsLease(): boolean {
+    return performance.now() < this.#writableUntil;
   }
 
   notificationFor(project: string): string {
@@ -79,16 +87,19 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
         WITH lapsed AS (DELETE FROM "Node" WHERE "id" <> ${this.nodeId} AND "expiresAt" < now() AT TIME ZONE 'UTC' - interval '1 hour')
         INSERT INTO "Node" VALUES (${this.nodeId}, now() AT TIME ZONE 'UTC' + ${leaseMs} * interval '1 millisecond')
         ON CONFLICT ("id") DO UPDATE SET "expiresAt" = excluded."expiresAt"`;
+      this.#writableUntil = performance.now() + LEASE_MS;
     } catch (error) {
       this.#troubledAt = performance.now();
+      this.#writableUntil = 0;
       throw error;
     }
   }
 
   /** Resolves when the connection ends. What is missed before the next one is found by polling. */
   async #listen(): Promise<void> {
-    const listener = new pg.Client({ ...this.config, application_name: "skillwire listener" });
-    const ended = new Promise<void>((resolve) => listener.on("end", resolve).on("error", () => resolve()));
+    const listener = this.watchdog.newClient({ application_name: "skillwire listener" });
+    const ended = new AbortController();
+    listener.on("end", () => ended.abort());
     listener.on("notification", ({ payload = "" }) => {
       const [nodeId, project] = payload.split(" ");
       if (project && nodeId !== this.nodeId) this.emit("commit", project);
@@ -96,8 +107,9 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
     this.#listener = listener;
     try {
       await listener.connect();
-      await listener.query(`LISTEN ${this.channel}`);
-      await ended;
+      // Saying it again changes nothing, but shows up a connection that has gone silent.
+      do await listener.query(`LISTEN ${this.channel}`);
+      while (await sleep(RELISTEN_MS, true, { ref: false, signal: ended.signal }).catch(() => false));
     } finally {
       await listener.end();
     }

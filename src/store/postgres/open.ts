@@ -8,16 +8,19 @@ import { PostgresCluster } from "./cluster.js";
 import { migrate } from "./migrate.js";
 import { scrub } from "./scrub.js";
 import { connectionConfig } from "./url.js";
+import { Watchdog } from "./watchdog.js";
 
 const READ_TIMEOUT_MS = 20_000;
+const CLOSE_TIMEOUT_MS = 2000;
 
 export async function openPostgres(connectionString: string): Promise<Database> {
   const config = connectionConfig(connectionString);
   const schema = await migrate(config);
+  const watchdog = new Watchdog(config);
   // Two pools, because a command reads while its transaction is open: sharing one could leave none for it.
-  const reader = connect({ ...config, max: 6, query_timeout: READ_TIMEOUT_MS }, schema);
-  const writer = connect({ ...config, max: 4, connectionTimeoutMillis: transactionOptions.maxWait }, schema);
-  const cluster = await PostgresCluster.join(config, reader);
+  const reader = connect(watchdog.poolConfig({ max: 6, query_timeout: READ_TIMEOUT_MS }), schema);
+  const writer = connect(watchdog.poolConfig({ max: 4, connectionTimeoutMillis: transactionOptions.maxWait }), schema);
+  const cluster = await PostgresCluster.join(watchdog, reader);
   const writeOptions = { ...transactionOptions, ...(await readCommitted(reader)) };
 
   return {
@@ -40,6 +43,7 @@ export async function openPostgres(connectionString: string): Promise<Database> 
           return work(client);
         }, writeOptions)
         .catch(asUnavailable),
+    isWritable: async () => cluster.holdsLease,
     scrub: () => scrub(writer).catch(asUnavailable),
     async backup() {
       throw new ServiceError(
@@ -48,8 +52,11 @@ export async function openPostgres(connectionString: string): Promise<Database> 
       );
     },
     async close() {
+      // Writes have finished by now, so nothing that is still unanswered is worth a long wait.
+      const deadline = setTimeout(() => watchdog.dropAll(new Error("The node is stopping.")), CLOSE_TIMEOUT_MS).unref();
       await cluster.leave();
       await Promise.all([reader.$disconnect(), writer.$disconnect()]);
+      clearTimeout(deadline);
     },
   };
 }

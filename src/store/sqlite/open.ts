@@ -14,6 +14,7 @@ import { DURABLE_PRAGMAS } from "./durability.js";
 import { SQLITE_FILE } from "./file.js";
 import { refuseForeignLog } from "./foreign-log.js";
 import { lockDirectory } from "./lock.js";
+import { writeProbe } from "./write-probe.js";
 
 export async function openSqlite(directory: string): Promise<Database> {
   const lock = lockDirectory(
@@ -44,6 +45,7 @@ export async function openSqlite(directory: string): Promise<Database> {
     read: (work) => work(reader).catch(asUnavailable),
     snapshot: write,
     write,
+    isWritable: writeProbe(directory, write),
     async scrub() {
       const rewrite = () => once(new Worker(new URL("./scrub.js", import.meta.url), { workerData: file }), "exit");
       await wholeFile.add(() => turns.add(rewrite)).catch(asUnavailable);
