@@ -25,6 +25,7 @@ function soundHistory() {
     agents: [{ name: "agent", updates: [1, 3, 3, 4].map(update), blocks: { a: "b" }, serverBlocks: { a: "b" } }],
     stalls: [{ name: "slow", cursor: "cursor4", resumedAt: 50 }],
     lostCursors: [{ name: "latecomer", cursor: "cursor9", outcome: "INVALID_CURSOR" }],
+    checkIns: ["OK", "UNAVAILABLE", "OK"].map((outcome) => ({ agentId: "brief", outcome })),
     failures: [{ name: "writer", code: "UNAVAILABLE" }],
   };
 }
@@ -54,6 +55,7 @@ test.each([
   ["converging: agent did not end with", (h) => Object.assign(h.agents[0].blocks, { a: "stale" })],
   ["isolated: quick was held up by slow", (h) => Object.assign(h.subscribers[0].events[2], { at: 53 })],
   ["isolated: slow did not catch up", (h) => h.subscribers[1].events.pop()],
+  ["alive: brief was in constant use", (h) => h.checkIns.push({ agentId: "brief", outcome: "NOT_FOUND" })],
   ["retryable: writer got INTERNAL", (h) => h.failures.push({ name: "writer", code: "INTERNAL" })],
 ])("reports %s", (violation, spoil) => {
   const history = soundHistory();

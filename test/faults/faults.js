@@ -76,6 +76,51 @@ export const faults = {
     await workload.insistOn("every node to listen again", allListening);
   },
 
+  /** One node is cut off without a word, in the middle of a save, while it holds the project's lock. */
+  async partition(run, random) {
+    const { system, workload } = run;
+    const proxy = random.pick(system.proxies);
+    let cutOff = false;
+    void proxy.after(['INSERT INTO "Version"'], () => {
+      proxy.partition();
+      cutOff = true;
+    });
+    await workload.insistOn("a save to cut off", () => cutOff);
+    await watchForOutage(workload, 1)();
+    await workload.moreSaves(1);
+    proxy.heal();
+    await run.recover();
+    // The server would keep the silent sessions until TCP gave up on them.
+    proxy.cut();
+  },
+
+  /** Open connections stay with the standby when the address is put right. */
+  async switchToStandby(run) {
+    const { system, workload } = run;
+    await system.startStandby();
+    await workload.moreSaves(5);
+    const outage = watchForOutage(workload);
+    for (const proxy of system.proxies) {
+      proxy.pointAt(system.standby.url);
+      proxy.cut();
+    }
+    await outage();
+    // The first refusals may have come of the cut alone.
+    await watchForOutage(workload)();
+    for (const proxy of system.proxies) proxy.pointAt(system.url);
+    await run.recover();
+    await system.standby.destroy();
+  },
+
+  /** The skew is many times the expiring agent's term, and lasts for several sweeps. */
+  async skewClock({ system, workload, expiringAgent }, random) {
+    const node = random.pick(system.nodes);
+    node.toggleClock();
+    const goal = expiringAgent.checkIns.length + 6;
+    await workload.insistOn("the expiring agent to call", () => expiringAgent.checkIns.length >= goal);
+    node.toggleClock();
+  },
+
   async restoreBackup(run) {
     const { nodes } = run.system;
     await restore(run, async () => {
@@ -91,9 +136,10 @@ export const faults = {
 };
 
 /** Gives a wait for saves to be refused from now on, which shows that the fault took hold. */
-function watchForOutage(workload) {
+function watchForOutage(workload, refusals = 8) {
   const { failures } = workload.history;
   const before = failures.length;
   const isRefusal = ({ name, code }) => name === "writer" && code === "UNAVAILABLE";
-  return () => workload.insistOn("saves to be refused", () => failures.slice(before).filter(isRefusal).length >= 8);
+  return () =>
+    workload.insistOn("saves to be refused", () => failures.slice(before).filter(isRefusal).length >= refusals);
 }

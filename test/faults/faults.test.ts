@@ -10,6 +10,7 @@ const everywhere = {
   dropSockets: 1,
   stallSubscriber: 1,
   restoreBackup: 1,
+  skewClock: 1,
   ...((canLimitFileSize || inCi) && { fillDisk: 1 }),
 };
 
@@ -25,7 +26,15 @@ test.concurrent("the guarantees hold on SQLite", () => expectGuaranteesToHold("s
 const withPostgres = findPostgres() || inCi ? test.concurrent : test.skip;
 withPostgres(
   "the guarantees hold across nodes on PostgreSQL (needs PostgreSQL installed)",
-  () => expectGuaranteesToHold("postgres", { ...everywhere, restoreUnderNodes: 1, crashDatabase: 1, cutListeners: 1 }),
+  () =>
+    expectGuaranteesToHold("postgres", {
+      ...everywhere,
+      restoreUnderNodes: 1,
+      crashDatabase: 1,
+      cutListeners: 1,
+      partition: 1,
+      switchToStandby: 1,
+    }),
   TIMEOUT_MS,
 );
 

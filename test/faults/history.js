@@ -22,6 +22,8 @@ export function newHistory() {
     stalls: [],
     /** { name, cursor, outcome }: what came of resuming from a cursor that a restore undid. */
     lostCursors: [],
+    /** { agentId, outcome }: the calls of an agent that would expire without them. */
+    checkIns: [],
     /** { name, code }: every request that failed. */
     failures: [],
   };

@@ -2,9 +2,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { checkHistory } from "./checkers/check-history.js";
+import { ExpiringAgent } from "./clients/expiring-agent.js";
 import { Workload } from "./clients/workload.js";
 import { faults } from "./faults.js";
 import { Random } from "./random.js";
+import { SKILLS } from "./skill-text.js";
 import { canLimitFileSize } from "./system/file-size-limit.js";
 import { PostgresSystem } from "./system/postgres.js";
 import { SqliteSystem } from "./system/sqlite.js";
@@ -23,6 +25,7 @@ export async function runFaults({ database, kills, seed, onFault = () => {} }) {
     const crashes = system.nodes.flatMap((node) => node.crashes.map((crash) => `a node ${crash}`));
     return { violations: [...run.violations, ...crashes], faults: run.inflicted, counts: run.counts };
   } finally {
+    run?.expiringAgent.stop();
     run?.workload?.close();
     await Promise.all(run?.restarts ?? []);
     await run?.system.destroy();
@@ -34,7 +37,8 @@ class Run {
   violations = [];
   restarts = [];
   inflicted = {};
-  counts = { saves: 0, retries: 0, reads: 0, events: 0, memoryUpdates: 0, lostCursors: 0 };
+  counts = { saves: 0, retries: 0, reads: 0, events: 0, memoryUpdates: 0, lostCursors: 0, checkIns: 0 };
+  expiringAgent = new ExpiringAgent();
   #histories = 0;
   #counted = new Set();
 
@@ -49,15 +53,16 @@ class Run {
     const plan = this.random.shuffle([...Array(kills).fill("kill"), ...rounds.flat()]);
 
     await Promise.all(this.system.nodes.map((node) => node.start()));
-    await this.newWorkload();
+    const { balancer } = await this.newWorkload();
+    await this.expiringAgent.start(balancer, SKILLS);
     for (const [index, name] of plan.entries()) {
       onFault(`${index + 1}/${plan.length} ${name}`);
-      if (name !== "kill") await this.#recover();
+      if (name !== "kill") await this.recover();
       await faults[name](this, this.random.fork(index));
-      if (name !== "kill") await this.#recover();
+      if (name !== "kill") await this.recover();
       this.inflicted[name] = (this.inflicted[name] ?? 0) + 1;
     }
-    await this.#recover();
+    await this.recover();
     await this.check();
   }
 
@@ -70,6 +75,7 @@ class Run {
 
   async check() {
     const history = await this.workload.settle();
+    history.checkIns = this.expiringAgent.checkIns.splice(0);
     this.violations = this.violations.concat(checkHistory(history));
     const { counts } = this;
     for (const { key } of history.writes) this.#counted.add(key);
@@ -79,11 +85,12 @@ class Run {
     counts.events += history.subscribers.flatMap(({ events }) => events).length;
     counts.memoryUpdates += history.agents.flatMap(({ updates }) => updates).length;
     counts.lostCursors += history.lostCursors.length;
+    counts.checkIns += history.checkIns.filter(({ outcome }) => outcome === "OK").length;
     return history;
   }
 
   /** Every node is up, and has taken a save since this call. */
-  async #recover() {
+  async recover() {
     await Promise.all(this.restarts.splice(0));
     const { nodes } = this.system;
     const before = nodes.map(({ saves }) => saves);

@@ -1,3 +1,4 @@
+import { checkAlive } from "./alive.js";
 import { checkConverging } from "./converging.js";
 import { checkCurrent } from "./current.js";
 import { checkDurable } from "./durable.js";
@@ -17,6 +18,7 @@ const checkers = {
   ordered: checkOrdered,
   converging: checkConverging,
   isolated: checkIsolated,
+  alive: (history) => checkAlive(history, RETRYABLE),
   retryable: checkRetryable,
 };
 

@@ -6,6 +6,7 @@ import { insistOn } from "../patience.js";
 
 const MAIN = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url));
 const EXIT_WITH_PARENT = new URL("../../kit/exit-with-parent.js", import.meta.url).href;
+const SKEWED_CLOCK = new URL("skewed-clock.js", import.meta.url).href;
 const KEPT_OUTPUT = 4000;
 const inheritedEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SKILLWIRE_")));
 
@@ -27,10 +28,14 @@ export class Node {
 
   async start() {
     const flags = ["--port", "0", "--saves-per-minute", "0", ...this.storeFlags];
-    const child = spawn(process.execPath, ["--import", EXIT_WITH_PARENT, MAIN, "serve", ...flags], {
-      cwd: this.folder,
-      env: { ...inheritedEnv, SKILLWIRE_ADMIN_TOKEN: ROOT_TOKEN },
-    });
+    const child = spawn(
+      process.execPath,
+      ["--import", EXIT_WITH_PARENT, "--import", SKEWED_CLOCK, MAIN, "serve", ...flags],
+      {
+        cwd: this.folder,
+        env: { ...inheritedEnv, SKILLWIRE_ADMIN_TOKEN: ROOT_TOKEN },
+      },
+    );
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {
@@ -48,6 +53,11 @@ export class Node {
       this.url = /http:\/\/127\.0\.0\.1:\d+\/graphql/.exec(output)?.[0];
       return this.url;
     });
+  }
+
+  /** Puts its clock ahead, or right again. Not by `child.kill`, after which a crash would pass for a kill. */
+  toggleClock() {
+    process.kill(this.process.pid, "SIGUSR2");
   }
 
   async kill() {

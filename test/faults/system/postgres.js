@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { PostgresCluster, runSql } from "../../kit/postgres-cluster.js";
+import { TcpProxy } from "../../kit/tcp-proxy.js";
 import { insistOn } from "../patience.js";
 import { limitFileSize } from "./file-size-limit.js";
 import { Node } from "./node.js";
@@ -18,18 +19,25 @@ export class PostgresSystem {
     "restoreUnderNodes",
     "crashDatabase",
     "cutListeners",
+    "partition",
+    "switchToStandby",
+    "skewClock",
   ];
 
   static async create(folder) {
     // The server must ask for a sync itself: with this default, a crash loses commits that did not.
     const cluster = await PostgresCluster.create({ synchronous_commit: "off" });
-    return new PostgresSystem(folder, cluster, await cluster.createDatabase());
+    const url = await cluster.createDatabase();
+    const proxies = await Promise.all(Array.from({ length: NODES }, () => TcpProxy.to(url)));
+    return new PostgresSystem(folder, cluster, url, proxies);
   }
 
-  constructor(folder, cluster, url) {
+  constructor(folder, cluster, url, proxies) {
     this.cluster = cluster;
     this.url = url;
-    this.nodes = Array.from({ length: NODES }, () => new Node(folder, ["--database-url", url]));
+    /** Each node's own way to the database. */
+    this.proxies = proxies;
+    this.nodes = proxies.map((proxy) => new Node(folder, ["--database-url", proxy.url]));
   }
 
   listeners() {
@@ -38,6 +46,12 @@ export class PostgresSystem {
 
   async cutListeners() {
     await runSql(this.url, `SELECT pg_terminate_backend(pid) ${LISTENERS}`);
+  }
+
+  /** A standby that stays at the present moment, and so lags ever more. */
+  async startStandby() {
+    this.standby = await this.cluster.createStandby();
+    await runSql(this.standby.url, "SELECT pg_wal_replay_pause()");
   }
 
   async backUp() {
@@ -77,6 +91,8 @@ export class PostgresSystem {
 
   async destroy() {
     await Promise.all(this.nodes.map((node) => node.kill()));
+    await Promise.all(this.proxies.map((proxy) => proxy.close()));
+    await this.standby?.destroy();
     await this.cluster.destroy();
   }
 }

@@ -6,7 +6,7 @@ import { Node } from "./node.js";
 
 /** One node on SQLite. */
 export class SqliteSystem {
-  faults = ["dropSockets", "stallSubscriber", "fillDisk", "restoreBackup"];
+  faults = ["dropSockets", "stallSubscriber", "fillDisk", "restoreBackup", "skewClock"];
 
   constructor(folder) {
     this.file = join(folder, "data", "skillwire.db");
