@@ -46,6 +46,8 @@ const partSplices = contentCache<Splice[]>(16, (splices) => sumBy(splices, ({ in
 
 /** A memory block. It is kept as parts, so that splices and sizes never need the whole text put together. */
 export class Block {
+  #key: string | undefined;
+
   constructor(
     readonly label: BlockLabel,
     readonly parts: readonly Part[],
@@ -54,7 +56,8 @@ export class Block {
 
   /** Equal keys mean equal values. */
   get key(): string {
-    return this.parts.map(({ serial }) => serial).join();
+    this.#key ??= this.parts.map(({ serial }) => serial).join();
+    return this.#key;
   }
 
   get value(): string {
@@ -82,6 +85,7 @@ export class Block {
   }
 
   readsLike(other: Block): boolean {
+    if (this === other) return true;
     return (
       this.parts.length === other.parts.length &&
       this.parts.every((part, index) => part.text === other.parts[index]?.text) &&

@@ -1,3 +1,4 @@
+import { sum, sumBy } from "es-toolkit/math";
 import { readerOf } from "../format/files.js";
 import { isName } from "../format/names.js";
 import { quote } from "../format/refusal.js";
@@ -8,11 +9,9 @@ import { findVersion, skillMdOf } from "../skills/versions.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Skill } from "../store/records.js";
-import type { Block } from "./block.js";
-import { loadableBy } from "./catalogue.js";
-import { follow, followedBy } from "./following.js";
-import { loadedBlock } from "./loaded-block.js";
-import { versionsOf } from "./memory.js";
+import { isLoadableBy } from "./catalogue.js";
+import { follow, versionFollowed } from "./following.js";
+import { entryCharacters, SEPARATOR } from "./loaded-block.js";
 
 export interface LoadResult {
   requested: string;
@@ -28,14 +27,24 @@ export class LoadPlan {
   readonly unloaded: string[] = [];
   /** Ids resolve as the agent's owner, whoever asks, and never to another user's private skill. */
   readonly #owner: Reader;
+  /** By skill id, in load order. */
+  readonly #loads: Map<string, Load>;
+  /** The characters that each load takes in the block, and their sum. Kept so that no entry builds the block again. */
+  #sizes: { bySkill: Map<string, number>; sum: number } | undefined;
 
   constructor(
     private readonly project: Project,
     private readonly draft: Draft,
-    private agent: Agent,
+    private readonly agent: Agent,
   ) {
     this.agentId = agent.id;
     this.#owner = { project, user: agent.owner, role: "READER" };
+    this.#loads = new Map(agent.loads.map((load) => [load.skillId, load]));
+  }
+
+  /** How many more skills the agent has loaded than before. */
+  get added(): number {
+    return this.#loads.size - this.agent.loads.length;
   }
 
   /** Reads what these entries will need all together. Deciding them in turn would make a query for each. */
@@ -58,7 +67,7 @@ export class LoadPlan {
     const result = (outcome: LoadResult["outcome"], message: string) => ({ requested, outcome, skill, message });
     if (skill.archived) return result("NOT_FOUND", `${skill.id} is archived. It can be loaded once it is restored.`);
 
-    const current = this.agent.loads.find(({ skillId }) => skillId === skill.id);
+    const current = this.#loads.get(skill.id);
     const wanted = followsOf(this.agent, { follows: follows ?? current?.follows ?? null });
     const obstacle = await this.#obstacleToFollowing(skill, wanted);
     if (obstacle) return { ...result("NOT_FOUND", obstacle), skill: undefined };
@@ -66,25 +75,30 @@ export class LoadPlan {
       return result("SKIPPED", `${skill.id} is already loaded.`);
 
     const load = { skillId: skill.id, follows, loadedAt: 0 };
-    const loads = current ? this.agent.loads.map((one) => (one === current ? load : one)) : [...this.agent.loads, load];
-    const after = await this.#blockWith(loads);
+    this.#sizes ??= await this.#measureLoads();
+    const sizes = this.#sizes;
+    const size = await this.#sizeOf(load);
+    const growth = size - (sizes.bySkill.get(skill.id) ?? 0);
+    const limit = this.agent.loadedSkillsLimit;
     // A switch to a shorter text helps an agent that is already over its limit.
-    if (after.overLimit && (!current || after.characters > (await this.#blockWith(this.agent.loads)).characters)) {
-      return result("OVER_LIMIT", describeOverLimit(skill.id, after));
+    if (sizes.sum + growth - SEPARATOR.length > limit && (!current || growth > 0)) {
+      return result("OVER_LIMIT", describeOverLimit(skill.id, new Map(sizes.bySkill).set(skill.id, size), limit));
     }
-    this.agent = { ...this.agent, loads };
+    sizes.bySkill.set(skill.id, size);
+    sizes.sum += growth;
+    this.#loads.set(skill.id, load);
     this.loaded.push({ skillId: skill.id, follows });
     return current ? result("SWITCHED", `${skill.id} now follows ${wanted}.`) : result("LOADED", `Loaded ${skill.id}.`);
   }
 
   unload(requested: string): LoadResult {
     const { id } = splitPointer(requested);
-    const { loads, owner } = this.agent;
-    const loadedId = idsMeantBy(id, owner).find((meant) => loads.some(({ skillId }) => skillId === meant));
+    const loadedId = idsMeantBy(id, this.agent.owner).find((meant) => this.#loads.has(meant));
     const skill = findSkill(this.#owner, loadedId ?? id, this.draft.skills);
     if (!skill) return this.#unknown(requested, id);
     if (!loadedId) return { requested, outcome: "SKIPPED", skill, message: `${skill.id} is not loaded.` };
-    this.agent = { ...this.agent, loads: loads.filter(({ skillId }) => skillId !== loadedId) };
+    this.#loads.delete(loadedId);
+    this.#sizes = undefined;
     this.unloaded.push(loadedId);
     return { requested, outcome: "UNLOADED", skill, message: `Unloaded ${skill.id}.` };
   }
@@ -100,33 +114,43 @@ export class LoadPlan {
     return version.redacted ? `Version ${follows} of ${skill.id} was redacted. Load another.` : undefined;
   }
 
-  async #blockWith(loads: readonly Load[]): Promise<Block> {
-    const { project, draft, agent } = this;
-    const followed = followedBy({ ...agent, loads }, draft.skills).map((one) => ({
-      ...one,
-      version: one.version ?? draft.savedVersion(one.skill.id, one.number),
-    }));
-    const read = readerOf(draft, project.contents.read);
-    return loadedBlock(project, await versionsOf(project, followed), agent.loadedSkillsLimit, read);
+  async #measureLoads(): Promise<{ bySkill: Map<string, number>; sum: number }> {
+    const measure = async (load: Load) => [load.skillId, await this.#sizeOf(load)] as const;
+    const bySkill = new Map(await Promise.all([...this.#loads.values()].map(measure)));
+    return { bySkill, sum: sum([...bySkill.values()]) };
+  }
+
+  /** 0 for a load that puts nothing in memory. */
+  async #sizeOf(load: Load): Promise<number> {
+    const { project, draft } = this;
+    const followed = follow(this.agent, load, draft.skills.get(load.skillId));
+    if (!followed) return 0;
+    const version =
+      followed.version ??
+      draft.savedVersion(load.skillId, followed.number) ??
+      (await versionFollowed(project, followed));
+    return entryCharacters(project, version, readerOf(draft, project.contents.read));
   }
 
   #unknown(requested: string, id: string): LoadResult {
-    const candidates = loadableBy(this.project, this.agent).map(({ skill }) => skill);
     return {
       requested,
       outcome: "NOT_FOUND",
       skill: undefined,
-      message: describeMissingSkill(this.#owner, id, candidates),
+      message: describeMissingSkill(this.#owner, id, (skill) => isLoadableBy(this.agent, skill)),
     };
   }
 }
 
-function describeOverLimit(skillId: string, block: Block): string {
-  const problem = `${skillId} would take loaded_skills to ${block.characters} characters, over its limit of ${block.limit}.`;
-  const own = block.parts.find(({ slot }) => slot === skillId)?.characters ?? 0;
-  const others = block.parts.filter(({ slot }) => slot !== skillId).sort((a, b) => b.characters - a.characters);
-  const largest = others.slice(0, 10).map(({ slot, characters }) => `${slot} (${characters})`);
-  const unload = `Unload at least ${block.characters - block.limit} characters from: ${largest.join(", ")}.`;
-  if (own <= block.limit) return `${problem} ${unload}`;
+function describeOverLimit(skillId: string, sizes: ReadonlyMap<string, number>, limit: number): string {
+  const entries = [...sizes]
+    .filter(([, size]) => size > 0)
+    .map(([id, size], place) => ({ id, characters: place === 0 ? size - SEPARATOR.length : size }));
+  const total = sumBy(entries, ({ characters }) => characters);
+  const problem = `${skillId} would take loaded_skills to ${total} characters, over its limit of ${limit}.`;
+  const own = entries.find(({ id }) => id === skillId)?.characters ?? 0;
+  const others = entries.filter(({ id }) => id !== skillId).sort((a, b) => b.characters - a.characters);
+  const largest = others.slice(0, 10).map(({ id, characters }) => `${id} (${characters})`);
+  if (own <= limit) return `${problem} Unload at least ${total - limit} characters from: ${largest.join(", ")}.`;
   return `${problem} It is too long even alone: raise loadedSkillsLimit with registerAgent, or read the skill without loading it.`;
 }

@@ -7,7 +7,8 @@ import type { Project } from "../store/project.js";
 import type { Version } from "../store/records.js";
 import { Block, Part } from "./block.js";
 
-const SEPARATOR = "\n\n---\n\n";
+/** Comes before each entry but the first. */
+export const SEPARATOR = "\n\n---\n\n";
 const EMPTY = new Part("", "[CURRENTLY EMPTY]");
 
 const entries = contentCache<Part>(64, ({ footprint }) => footprint);
@@ -23,6 +24,11 @@ export function loadedBlock(
 ): Soon<Block> {
   const parts = allReady(versions.map((version, index) => entryOf(project, version, index === 0, read)));
   return whenReady(parts, (ready) => new Block("loaded_skills", ready.length > 0 ? ready : [EMPTY], limit));
+}
+
+/** The characters that a version takes in a block, with the separator before it. */
+export function entryCharacters(project: Project, version: Version, read: ReadBytes): Soon<number> {
+  return whenReady(entryOf(project, version, false, read), ({ characters }) => characters);
 }
 
 function entryOf(project: Project, version: Version, first: boolean, read: ReadBytes): Soon<Part> {

@@ -4,6 +4,8 @@ import type { Soon } from "../format/soon.js";
 import type { Draft } from "../store/draft.js";
 import type { AgentChange, Cursor } from "../store/entries.js";
 import type { Agent } from "../store/records.js";
+import { timeSlices } from "../store/time-slice.js";
+import { requireRoomForLoads } from "./agent-limits.js";
 import { requireAgent } from "./find-agent.js";
 import { LoadPlan, type LoadResult } from "./load-plan.js";
 import { presenceOf } from "./presence.js";
@@ -27,9 +29,7 @@ export function loadSkills(caller: Caller, request: LoadRequest): Promise<LoadRe
     request,
     async (plan) => {
       await plan.readAhead(request.skills);
-      const results: LoadResult[] = [];
-      for (const requested of request.skills) results.push(await plan.load(requested));
-      return results;
+      return decideEach(request, (requested) => plan.load(requested));
     },
     ({ agentId, loaded }) => loaded.length > 0 && { kind: "AGENT_LOADED", agentId, loads: loaded },
   );
@@ -39,9 +39,22 @@ export function unloadSkills(caller: Caller, request: LoadRequest): Promise<Load
   return changeLoads(
     caller,
     request,
-    (plan) => request.skills.map((requested) => plan.unload(requested)),
+    (plan) => decideEach(request, (requested) => plan.unload(requested)),
     ({ agentId, unloaded }) => unloaded.length > 0 && { kind: "AGENT_UNLOADED", agentId, skillIds: unloaded },
   );
+}
+
+async function decideEach(
+  { skills }: LoadRequest,
+  decide: (requested: string) => Soon<LoadResult>,
+): Promise<LoadResult[]> {
+  const letOthersIn = timeSlices();
+  const results: LoadResult[] = [];
+  for (const requested of skills) {
+    results.push(await decide(requested));
+    await letOthersIn();
+  }
+  return results;
 }
 
 async function changeLoads(
@@ -54,8 +67,10 @@ async function changeLoads(
     refuse("LIMIT_EXCEEDED", `One call may name ${SKILLS_PER_CALL} skills at most. Split it into several.`);
   }
   const report = await caller.project.write(async (draft: Draft) => {
-    const plan = new LoadPlan(caller.project, draft, requireAgent(caller, request.agentId, draft.agents));
+    const agent = requireAgent(caller, request.agentId, draft.agents);
+    const plan = new LoadPlan(caller.project, draft, agent);
     const results = await decide(plan);
+    requireRoomForLoads(caller.project, draft, agent, plan.added);
     const change = changeOf(plan);
     if (change) draft.record(actorOf(caller), change);
     return { agent: requireAgent(caller, plan.agentId, draft.agents), cursor: draft.head, results };

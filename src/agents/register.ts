@@ -3,6 +3,7 @@ import { foldName, parseName } from "../format/names.js";
 import { refuse } from "../format/refusal.js";
 import { LATEST, parseLabel } from "../skills/pointers.js";
 import type { Agent, AgentSettings } from "../store/records.js";
+import { requireRoomForAgent } from "./agent-limits.js";
 import { requireAgent } from "./find-agent.js";
 import { presenceOf } from "./presence.js";
 
@@ -27,6 +28,7 @@ export async function registerAgent(caller: Caller, request: RegisterRequest): P
     if (existing && existing.owner !== caller.user) {
       refuse("ALREADY_EXISTS", `The agent id ${agentId} is taken. Choose another.`);
     }
+    if (!existing) requireRoomForAgent(caller.project, draft, caller.user);
     const settings = settingsAfter(existing ?? DEFAULTS, request);
     const names = Object.keys(settings) as (keyof AgentSettings)[];
     if (names.some((name) => settings[name] !== existing?.[name])) {

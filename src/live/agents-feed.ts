@@ -41,7 +41,7 @@ class AgentsFeed extends Feed<AgentsUpdate> {
   #started = false;
 
   constructor(private readonly caller: Caller) {
-    super();
+    super(caller.project);
     feedsOf(caller.project).add(this);
   }
 
@@ -90,7 +90,8 @@ class AgentsFeed extends Feed<AgentsUpdate> {
 }
 
 function takeSome(ids: Set<string>): string[] {
-  const taken = [...ids].slice(0, AGENTS_PER_UPDATE);
+  const taken: string[] = [];
+  for (const id of ids) if (taken.push(id) === AGENTS_PER_UPDATE) break;
   for (const id of taken) ids.delete(id);
   return taken;
 }

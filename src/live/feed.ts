@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { type Soon, whenReady } from "../format/soon.js";
+import type { Project } from "../store/project.js";
 import { isUnavailable } from "../store/service-error.js";
 import { queueTurn } from "./turns.js";
 
@@ -26,6 +27,11 @@ export abstract class Feed<T extends Shareable> implements AsyncIterable<T> {
   #busy = true;
   #ended = false;
   #reader: { consume: Consumer<T>; resolve(): void; reject(error: unknown): void } | undefined;
+  readonly #project: Project;
+
+  constructor(project: Project) {
+    this.#project = project;
+  }
 
   /** The next item, if there is one. Calls `wake` if there may be more. */
   protected abstract take(): Soon<T | undefined>;
@@ -49,7 +55,7 @@ export abstract class Feed<T extends Shareable> implements AsyncIterable<T> {
     this.#stale = true;
     if (this.#busy) return;
     this.#busy = true;
-    queueTurn(this);
+    queueTurn(this.#project, this);
   }
 
   end(): void {

@@ -59,7 +59,7 @@ class MemoryFeed extends Feed<MemoryUpdate> {
     private readonly agentId: string,
     private readonly countsAsOnline: boolean,
   ) {
-    super();
+    super(project);
     feedsOf(project).add(agentId, this);
     if (countsAsOnline) presenceOf(project).connect(agentId);
   }

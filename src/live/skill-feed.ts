@@ -54,7 +54,7 @@ class SkillFeed extends Feed<SkillChanged> {
     private readonly filter: EventFilter,
     private position: number,
   ) {
-    super();
+    super(project);
     for (const key of filter.skillIds ?? [EVERY_SKILL]) feedsOf(project).add(key, this);
   }
 

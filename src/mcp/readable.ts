@@ -1,4 +1,4 @@
-import { loadableBy } from "../agents/catalogue.js";
+import { isLoadableBy } from "../agents/catalogue.js";
 import { quote, refuse } from "../format/refusal.js";
 import type { Soon } from "../format/soon.js";
 import { describeMissingSkill, findSkill, type Reader } from "../skills/find-skill.js";
@@ -39,10 +39,11 @@ export async function requireReadable(connection: Connection, input: string, num
   const agent = agentOf(connection);
   const { id, follows } = splitPointer(input);
   const skill = findSkill(caller, id);
-  if (!skill) {
-    const candidates = loadableBy(caller.project, agent).map(({ skill }) => skill);
-    refuse("NOT_FOUND", describeMissingSkill(caller, id, candidates));
-  }
+  if (!skill)
+    refuse(
+      "NOT_FOUND",
+      describeMissingSkill(caller, id, (other) => isLoadableBy(agent, other)),
+    );
   if (skill.archived) refuse("ARCHIVED", `${skill.id} is archived. It can be read once someone restores it.`);
 
   const pointer = number?.toString() ?? follows ?? pointerFollowed(agent, skill);
@@ -66,7 +67,8 @@ export async function readablePage(
   if (cursor !== undefined && idsMeantBy(cursor, user)[0] !== cursor) refuseCursor();
   const agent = agentOf(connection);
   const page: Readable[] = [];
-  for (const skill of project.view.skills.sorted()) {
+  const { skills } = project.view;
+  for (const skill of skills.sorted(skills.placeOf(cursor ?? ""))) {
     const version = skill.id > (cursor ?? "") && versionRead(project, agent, skill);
     if (!version) continue;
     const last = page[size - 1];

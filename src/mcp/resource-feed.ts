@@ -44,7 +44,7 @@ export class ResourceFeed extends Feed<ResourceChanges> {
     agent: Agent,
     memory: Memory,
   ) {
-    super();
+    super(project);
     this.#agent = agent;
     this.#memory = memory;
     feedsOf(project).add(this);

@@ -1,9 +1,13 @@
-import { distance } from "fastest-levenshtein";
+import { LRUCache } from "lru-cache";
 import { type Caller, canSee } from "../access/caller.js";
+import { remember } from "../format/content-cache.js";
 import { foldName } from "../format/names.js";
 import { quote, refuse } from "../format/refusal.js";
 import type { Table } from "../store/apply-step.js";
+import { isSkillEvent } from "../store/entries.js";
+import { perProject } from "../store/project.js";
 import type { Skill } from "../store/records.js";
+import { similarSkills } from "./similar-skills.js";
 import { idsMeantBy, nameOf, type SkillScope, scopeOf } from "./skill-ids.js";
 
 export type Reader = Pick<Caller, "project" | "user" | "role">;
@@ -32,31 +36,37 @@ export function requireSkill(reader: Reader, input: string, skills?: Table<Skill
   return findSkill(reader, input, skills) ?? refuse("NOT_FOUND", describeMissingSkill(reader, input));
 }
 
+/** One query can ask for a list under many aliases, and a client asks for it again with each page. */
+const recentLists = perProject(({ view }) => {
+  const lists = new LRUCache<string, readonly Skill[]>({ max: 8 });
+  view.prependListener("entries", (entries) => entries.some(isSkillEvent) && lists.clear());
+  return lists;
+});
+
 export function listSkills(
   reader: Reader,
-  filter: { scope?: SkillScope | null | undefined; archived: boolean },
-): Skill[] {
-  return reader.project.view.skills
-    .sorted()
-    .filter((skill) => skill.archived === filter.archived && canSee(reader, skill))
-    .filter(({ id }) => !filter.scope || scopeOf(id) === filter.scope);
+  { scope, archived }: { scope?: SkillScope | null | undefined; archived: boolean },
+): readonly Skill[] {
+  const isListed = (skill: Skill) =>
+    skill.archived === archived && canSee(reader, skill) && (!scope || scopeOf(skill.id) === scope);
+  const key = `${reader.user} ${reader.role} ${scope ?? ""} ${archived}`;
+  return remember(recentLists(reader.project), key, () => reader.project.view.skills.sorted().filter(isListed));
 }
 
-const SUGGESTIONS = 3;
-
-export function describeMissingSkill(reader: Reader, input: string, candidates?: readonly Skill[]): string {
-  const wanted = foldName(nameOf(input).slice(0, 100));
-  const near = (candidates ?? listSkills(reader, { archived: false }))
-    .map(({ id }) => ({ id, gap: gapBetween(wanted, nameOf(id)) }))
-    .filter(({ gap }) => gap <= Math.max(2, wanted.length / 3))
-    .sort((a, b) => a.gap - b.gap)
-    .slice(0, SUGGESTIONS);
-  const advice =
-    near.length > 0 ? `Did you mean ${near.map(({ id }) => id).join(" or ")}?` : "List the skills to find its id.";
+/** `isOffered` narrows what may be suggested instead. */
+export function describeMissingSkill(
+  reader: Reader,
+  input: string,
+  isOffered: (skill: Skill) => boolean = ({ archived }) => !archived,
+): string {
+  const prefixes = ["builtin/", "project/", `user/${reader.user}/`, ...(reader.role === "ADMIN" ? ["user/"] : [])];
+  const name = foldName(nameOf(input).slice(0, 100));
+  const near = similarSkills(
+    reader.project.view.skills,
+    prefixes,
+    name,
+    (skill) => canSee(reader, skill) && isOffered(skill),
+  );
+  const advice = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "List the skills to find its id.";
   return `There is no skill ${quote(input)}. ${advice}`;
-}
-
-function gapBetween(wanted: string, name: string): number {
-  const edits = distance(wanted, name);
-  return wanted.length >= 3 && name.includes(wanted) ? Math.min(edits, 2) : edits;
 }

@@ -1,6 +1,8 @@
-import { groupBy } from "es-toolkit/array";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { chunk, groupBy } from "es-toolkit/array";
+import { memoize } from "es-toolkit/function";
 import type { Client } from "./database.js";
-import type { Skill as SkillRow, Version as VersionRow } from "./generated/sqlite/client.js";
+import type { Agent as AgentRow, Skill as SkillRow, Version as VersionRow } from "./generated/sqlite/client.js";
 import { toHead } from "./head.js";
 import { pages, ROWS_PER_PAGE } from "./pages.js";
 import { type Load, ownerOf, type Role, type Version, versionId } from "./records.js";
@@ -8,38 +10,49 @@ import { toActivity } from "./rows.js";
 import { readVersions, toVersions } from "./version-rows.js";
 import { View } from "./view.js";
 
-/** Reads a project's present state. Its cost follows the number of skills and agents, not their history. */
+/** An agent can have a thousand loads. */
+const AGENTS_PER_LOADS_QUERY = 50;
+
+/**
+ * Reads a project's present state. Its cost follows the number of skills and agents, not their history. It reads a
+ * page at a time, so that opening a project takes no more memory than running it.
+ */
 export async function loadView(client: Client, project: string): Promise<View> {
   const row = await client.project.findUniqueOrThrow({ where: { name: project } });
   const view = new View(toHead(row), { builtinVersion: row.builtinVersion, skillsDirectory: row.skillsDirectory });
   await readSkills(client, project, view);
   await readAgents(client, project, view);
-  for (const token of await client.token.findMany({ where: { project }, omit: { project: true } })) {
-    view.tokens.set(token.id, { ...token, role: token.role as Role });
+  for await (const rows of pages((last?: { id: string }) =>
+    client.token.findMany({ ...pageAfter(project, last), omit: { project: true } }),
+  )) {
+    for (const token of rows) view.tokens.set(token.id, { ...token, role: token.role as Role });
   }
   return view;
 }
 
-async function readSkills(client: Client, project: string, view: View): Promise<void> {
-  const labelRows = await client.label.findMany({ where: { project } });
-  const targets = labelRows.map(({ skillId, version }) => ({ skillId, number: version }));
-  const labeled = await readVersions(client, project, targets);
-  const labelsOf = groupBy(labelRows, ({ skillId }) => skillId);
+function pageAfter(project: string, last: { id: string } | undefined) {
+  return { where: { project, id: { gt: last?.id ?? "" } }, orderBy: { id: "asc" }, take: ROWS_PER_PAGE } as const;
+}
 
-  const skills = pages((last?: SkillRow) =>
-    client.skill.findMany({
-      where: { project, id: { gt: last?.id ?? "" } },
-      orderBy: { id: "asc" },
-      take: ROWS_PER_PAGE,
-    }),
-  );
-  for await (const rows of skills) {
+/** The ids from a page's first row to its last. */
+function spanOf(rows: readonly { id: string }[]) {
+  return { gte: rows[0]?.id ?? "", lte: rows.at(-1)?.id ?? "" };
+}
+
+async function readSkills(client: Client, project: string, view: View): Promise<void> {
+  for await (const rows of pages<SkillRow>((last) => client.skill.findMany(pageAfter(project, last)))) {
     const latestOf = await readLatest(client, project, rows);
+    const labelRows = await client.label.findMany({ where: { project, skillId: spanOf(rows) } });
+    const labelsOf = groupBy(labelRows, ({ skillId }) => skillId);
+    const older = labelRows
+      .map(({ skillId, version }) => ({ skillId, number: version }))
+      .filter(({ skillId, number }) => number !== latestOf.get(skillId)?.number);
+    const labeled = await readVersions(client, project, older);
     for (const { id, locked, archived, restoredAt, createdAt, updatedAt } of rows) {
       const latest = latestOf.get(id);
       if (!latest) throw new Error(`${id} has no versions.`);
       const labels = (labelsOf[id] ?? []).flatMap(({ name, version: number, movedAt }) => {
-        const version = labeled.get(versionId({ skillId: id, number }));
+        const version = number === latest.number ? latest : labeled.get(versionId({ skillId: id, number }));
         return version ? { name, version, movedAt: Number(movedAt) } : [];
       });
       view.skills.set(id, {
@@ -70,16 +83,58 @@ async function readLatest(client: Client, project: string, skills: readonly Skil
 }
 
 async function readAgents(client: Client, project: string, view: View): Promise<void> {
-  const loadsOf = new Map<string, Load[]>();
-  for (const row of await client.load.findMany({ where: { project }, orderBy: { rank: "asc" } })) {
-    const loads = loadsOf.get(row.agentId) ?? [];
-    loads.push({ skillId: row.skillId, follows: row.follows, loadedAt: Number(row.loadedAt) });
-    loadsOf.set(row.agentId, loads);
+  for await (const rows of pages<AgentRow>((last) => client.agent.findMany(pageAfter(project, last)))) {
+    for (const agents of chunk(rows, AGENTS_PER_LOADS_QUERY)) {
+      const loadsOf = await readLoads(client, project, agents, view);
+      for (const {
+        id,
+        owner,
+        defaultLabel,
+        expireAfterSeconds,
+        skillsLimit,
+        loadedSkillsLimit,
+        labelChangedAt,
+      } of agents) {
+        const settings = { defaultLabel, expireAfterSeconds, skillsLimit, loadedSkillsLimit };
+        view.agents.set(id, {
+          id,
+          owner,
+          ...settings,
+          labelChangedAt: Number(labelChangedAt),
+          loads: loadsOf.get(id) ?? [],
+        });
+      }
+      await nextTurn();
+    }
+    const active = await client.agentActivity.findMany({ where: { project, agentId: spanOf(rows) } });
+    for (const [agentId, activity] of toActivity(active)) view.activity.set(agentId, activity);
   }
-  for (const row of await client.agent.findMany({ where: { project }, omit: { project: true } })) {
-    view.agents.set(row.id, { ...row, labelChangedAt: Number(row.labelChangedAt), loads: loadsOf.get(row.id) ?? [] });
-  }
-  for (const [agentId, activity] of toActivity(await client.agentActivity.findMany({ where: { project } }))) {
-    view.activity.set(agentId, activity);
-  }
+}
+
+/**
+ * The loads of a run of agents, by agent id. Each agent's come as one text, since Prisma takes far longer over a row
+ * than the database does, and a snapshot has a deadline. No id or label holds a space or a comma.
+ */
+async function readLoads(
+  client: Client,
+  project: string,
+  agents: readonly AgentRow[],
+  view: View,
+): Promise<Map<string, Load[]>> {
+  const { gte, lte } = spanOf(agents);
+  const rows = await client.$queryRaw<{ agentId: string; loads: string }[]>`
+    SELECT "agentId",
+      string_agg("skillId" || ' ' || "loadedAt" || COALESCE(' ' || "follows", ''), ',' ORDER BY "rank") AS "loads"
+    FROM "Load" WHERE "project" = ${project} AND "agentId" BETWEEN ${gte} AND ${lte} GROUP BY "agentId"`;
+  // A piece of a string keeps the whole alive, so labels are copied out.
+  const copyOf = memoize((label: string) => structuredClone(label));
+  const toLoad = (text: string): Load => {
+    const [skillId = "", loadedAt, follows] = text.split(" ");
+    return {
+      skillId: view.skills.sharedId(skillId),
+      follows: follows === undefined ? null : copyOf(follows),
+      loadedAt: Number(loadedAt),
+    };
+  };
+  return new Map(rows.map(({ agentId, loads }) => [agentId, loads.split(",").map(toLoad)]));
 }

@@ -63,11 +63,18 @@ async function writeAgents(client: Client, project: string, { agents, activity, 
     .map(({ after }) => ({ project, ...omit(after, ["loads"]) }));
   await insert(client, "Agent", rows, { replaceBy: ["project", "id"] });
 
-  const reloaded = written.filter(({ before, after }) => before?.loads !== after.loads);
-  const stale = reloaded.filter(({ before }) => before?.loads.length).map(({ id }) => id);
+  const reloaded = written
+    .filter(({ before, after }) => before?.loads !== after.loads)
+    .map(({ id, before, after }) => {
+      const stored = before?.loads ?? [];
+      // Loading more skills leaves the stored rows as they are.
+      const stale = stored.some((load, rank) => load !== after.loads[rank]);
+      return { id, stale, kept: stale ? 0 : stored.length, loads: after.loads };
+    });
+  const stale = reloaded.filter(({ stale }) => stale).map(({ id }) => id);
   if (stale.length > 0) await client.load.deleteMany({ where: { project, agentId: { in: stale } } });
-  const loads = reloaded.flatMap(({ id, after }) =>
-    after.loads.map((load, rank) => ({ project, agentId: id, rank, ...load })),
+  const loads = reloaded.flatMap(({ id, kept, loads }) =>
+    loads.slice(kept).map((load, index) => ({ project, agentId: id, rank: kept + index, ...load })),
   );
   await insert(client, "Load", loads);
 

@@ -1,32 +1,18 @@
 import type { Agent, Skill, Token } from "./records.js";
+import { SortedTable } from "./sorted-table.js";
 
 // The view's tables: maps by id that keep their own indexes current.
-
-/** A map whose records can be listed in id order. The order is ours, since databases sort text differently. */
-class SortedTable<T> extends Map<string, T> {
-  #sortedIds: string[] | undefined;
-
-  override set(id: string, record: T): this {
-    if (!this.has(id)) this.#sortedIds = undefined;
-    return super.set(id, record);
-  }
-
-  override delete(id: string): boolean {
-    this.#sortedIds = undefined;
-    return super.delete(id);
-  }
-
-  sorted(): T[] {
-    this.#sortedIds ??= [...this.keys()].sort();
-    return this.#sortedIds.map((id) => this.get(id) as T);
-  }
-}
 
 export class SkillTable extends SortedTable<Skill> {
   /** Goes up when a catalogue of skills could read differently. An edit to a skill's body leaves it alone. */
   listingRevision = 0;
   /** The users who have private skills. */
   readonly owners = new Set<string>();
+
+  /** The table's own copy of an id, so that a million loads need not each hold one. */
+  sharedId(id: string): string {
+    return this.get(id)?.id ?? id;
+  }
 
   override set(id: string, skill: Skill): this {
     const before = this.get(id);
@@ -44,6 +30,9 @@ const NOBODY: ReadonlySet<string> = new Set();
 
 export class AgentTable extends SortedTable<Agent> {
   readonly #followers = new Map<string, Set<string>>();
+  readonly #owned = new Map<string, number>();
+  /** How many skills all the agents together have loaded. */
+  loadCount = 0;
   /** The agents that are deleted after a time offline. */
   readonly expiring = new Set<string>();
 
@@ -52,8 +41,13 @@ export class AgentTable extends SortedTable<Agent> {
     return this.#followers.get(skillId) ?? NOBODY;
   }
 
+  countOwnedBy(user: string): number {
+    return this.#owned.get(user) ?? 0;
+  }
+
   override set(id: string, agent: Agent): this {
     this.#unindex(id);
+    this.#count(agent, 1);
     for (const { skillId } of agent.loads) {
       this.#followers.set(skillId, (this.#followers.get(skillId) ?? new Set<string>()).add(id));
     }
@@ -66,8 +60,16 @@ export class AgentTable extends SortedTable<Agent> {
     return super.delete(id);
   }
 
+  #count({ owner, loads }: Agent, sign: 1 | -1): void {
+    this.#owned.set(owner, this.countOwnedBy(owner) + sign);
+    this.loadCount += sign * loads.length;
+  }
+
   #unindex(id: string): void {
-    for (const { skillId } of this.get(id)?.loads ?? []) this.#followers.get(skillId)?.delete(id);
+    const agent = this.get(id);
+    if (!agent) return;
+    this.#count(agent, -1);
+    for (const { skillId } of agent.loads) this.#followers.get(skillId)?.delete(id);
     this.expiring.delete(id);
   }
 }

@@ -1,9 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { sumBy } from "es-toolkit/math";
 import type { Database } from "./database.js";
 import { Draft } from "./draft.js";
+import type { Step } from "./entries.js";
 import type { Follower } from "./follower.js";
 import { lockHead } from "./head.js";
 import { persist } from "./persist.js";
+import { timeSlices } from "./time-slice.js";
 import type { View } from "./view.js";
 
 /**
@@ -20,6 +23,10 @@ interface Job {
 
 /** Keeps one transaction short enough that reads and pushes are not held up behind it. */
 const GROUP_COMMANDS = 512;
+/** Each load is a row, so one small command can write or delete a great many. */
+const GROUP_LOADS = 2000;
+/** Where all projects share one write lock, a group takes no more commands after this long. */
+const SHARED_LOCK_MS = 20;
 
 /** Commits a project's writes in order. Those that arrive together share a transaction, and so a sync to disk. */
 export class Writer {
@@ -92,12 +99,23 @@ export class Writer {
   /** Runs jobs until the draft is full. The rest leave the group and go back to the front of the queue. */
   async #runGroup(group: Job[], draft: Draft): Promise<(() => void)[]> {
     const answers: (() => void)[] = [];
+    const letOthersIn = timeSlices();
+    const deadline = this.database.cluster ? Number.POSITIVE_INFINITY : performance.now() + SHARED_LOCK_MS;
+    let loads = 0;
     for (const job of group) {
+      const stepsBefore = draft.steps.length;
       answers.push(await this.#run(job, draft));
-      if (draft.isFull) break;
+      loads += sumBy(draft.steps.slice(stepsBefore), (step) => this.#loadsTouched(step, draft));
+      if (draft.isFull || loads >= GROUP_LOADS || performance.now() > deadline) break;
+      await letOthersIn();
     }
     this.#waiting.unshift(...group.splice(answers.length));
     return answers;
+  }
+
+  #loadsTouched({ entry: { change } }: Step, draft: Draft): number {
+    if (!("agentId" in change)) return 0;
+    return (draft.agents.get(change.agentId) ?? this.view.agents.get(change.agentId))?.loads.length ?? 0;
   }
 
   async #run(job: Job, draft: Draft): Promise<() => void> {
