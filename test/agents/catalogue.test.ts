@@ -76,3 +76,24 @@ describe("with 100 skills", () => {
     expect(value).toMatch(new RegExp(`\\b${leftOut}\\b`));
   });
 });
+
+test("follows labels, archiving and private skills as they change", async () => {
+  const admin = await server.newProject();
+  const ada = await admin.invite("ada");
+  await ada.register("bot", [], { defaultLabel: "stable" });
+  const listed = async () => (await ada.blocks("bot")).skills.match(/(?<=^- )(project|user)\/.*/gm) ?? [];
+  await admin.create("project/tea");
+  await admin.create("user/secret");
+  await admin.label("user/secret", "stable", 1);
+  expect(await listed()).toEqual([]);
+  await admin.label("project/tea", "stable", 1);
+  await admin.edit("project/tea", "Brews a drink", "Pours a cup");
+  expect(await listed()).toEqual(["project/tea: Brews a drink"]);
+  await admin.succeed("archiveSkill", { skillId: "project/tea" });
+  expect(await listed()).toEqual([]);
+  await admin.succeed("restoreSkill", { skillId: "project/tea" });
+  await admin.label("project/tea", "stable", 2);
+  expect(await listed()).toEqual(["project/tea: Pours a cup"]);
+  await admin.succeed("removeLabel", { skillId: "project/tea", label: "stable" });
+  expect(await listed()).toEqual([]);
+});
