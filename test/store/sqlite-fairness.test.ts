@@ -9,7 +9,7 @@ import { upTo } from "../kit/samples.js";
 const folder = temporaryFolder();
 const actor = { user: "ada", via: null };
 const settings = { defaultLabel: null, expireAfterSeconds: null, skillsLimit: 100, loadedSkillsLimit: 100 };
-let store;
+let store: Store;
 beforeAll(async () => {
   store = new Store(await openSqlite(folder));
 });
