@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { droppedToken, foreignReply } from "../client/proxy-replies.js";
 import { fetchFailure } from "../format/connection-failures.js";
 import type { Server } from "./connect.js";
+import { warn } from "./output.js";
 
 /** The parts of a JSON-RPC message that the bridge looks at. The server judges the rest. */
 export interface Message {
@@ -25,6 +27,8 @@ export interface Message {
 class ServerAway extends Error {}
 
 const RETRY_MS = 250;
+/** The server starts a stream at once, so one that takes this long is being held back. */
+const STREAM_START_MS = 5000;
 
 /** The server's /mcp, as the stdio bridge calls it. Errors are one plain line. */
 export class McpUpstream {
@@ -65,7 +69,7 @@ export class McpUpstream {
   async *listen(request: Message | undefined, signal: AbortSignal): AsyncGenerator<Message | "resumed"> {
     for (let attempt = 0; ; attempt++) {
       try {
-        const response = await this.#send(request, signal);
+        const response = await this.#openStream(request, signal);
         if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream")) {
           const refusal = await this.#replyIn(response);
           if (refusal) yield refusal;
@@ -83,6 +87,12 @@ export class McpUpstream {
     }
   }
 
+  async #openStream(request: Message | undefined, signal: AbortSignal): Promise<Response> {
+    const late = `The event stream from ${this.server.url} has not started, so changes are not being announced. A proxy may be buffering it. In nginx, set proxy_buffering off.`;
+    const timer = setTimeout(warn, STREAM_START_MS, late);
+    return this.#send(request, signal).finally(() => clearTimeout(timer));
+  }
+
   async #send(message: Message | undefined, signal: AbortSignal, headers?: Record<string, string>): Promise<Response> {
     const response = await fetch(this.#endpoint, {
       ...(message && { method: "POST", body: JSON.stringify(message) }),
@@ -97,19 +107,24 @@ export class McpUpstream {
       signal,
     }).catch((error) => this.#away(fetchFailure(error)));
     if (![401, 502, 503, 504].includes(response.status)) return response;
-    await response.body?.cancel();
-    if (response.status === 401)
-      throw new Error(`The server at ${this.server.url} refused the token: it is unknown, revoked or expired.`);
-    return this.#away();
+    const text = await response.text().catch(() => "");
+    const url = new URL(this.#endpoint);
+    if (!text.includes('"jsonrpc"')) {
+      const error = foreignReply(url, response);
+      throw response.status === 401 ? error : new ServerAway(error.message);
+    }
+    if (response.status !== 401) return this.#away();
+    throw (
+      droppedToken(url, 401, text) ??
+      new Error(`The server at ${this.server.url} refused the token: it is unknown, revoked or expired.`)
+    );
   }
 
   async #replyIn(response: Response): Promise<Message | undefined> {
     const text = await response.text().catch((error) => this.#away(fetchFailure(error)));
     if (response.status === 202) return undefined;
     if (response.headers.get("content-type")?.startsWith("application/json")) return JSON.parse(text);
-    throw new Error(
-      `${this.server.url} answered HTTP ${response.status}, and not as Skillwire does. Check the address.`,
-    );
+    throw foreignReply(new URL(this.#endpoint), response);
   }
 
   #token(): string {

@@ -159,6 +159,7 @@ export class ConnectedAgent {
   async #untilOnline(): Promise<void> {
     if (await this.#stream.until(() => this.online, this.#endpoint.timeoutMs)) return;
     const { origin } = this.#endpoint.url;
-    throw new SkillwireError("CONNECTION_LOST", `No memory came from ${origin}. Check that WebSockets can reach it.`);
+    const why = this.#stream.trouble?.message ?? "Check that WebSockets can reach it.";
+    throw new SkillwireError("CONNECTION_LOST", `No memory came from ${origin}. ${why}`);
   }
 }

@@ -17,6 +17,8 @@ export class MemoryStream {
   online = false;
   /** Why it has stopped for good. */
   ending: SkillwireError | undefined;
+  /** Why the last try failed. */
+  trouble: Error | undefined;
   /** Called after every change to the fields above. */
   readonly watchers = new Set<() => void>();
   #attempt = new AbortController();
@@ -39,6 +41,9 @@ export class MemoryStream {
         await this.#follow(signal);
       } catch (error) {
         if (FINAL.some((code) => hasCode(error, code))) return this.stop(error as SkillwireError);
+        // An agent that has a memory goes on with it until the proxy is put right.
+        if (hasCode(error, "NO_WEBSOCKET") && this.held === NO_MEMORY) return this.stop(error as SkillwireError);
+        this.trouble = error as Error;
       }
       if (this.online && performance.now() - startedAt > STEADY_MS) failures = 0;
       this.#goOffline();
@@ -84,6 +89,7 @@ export class MemoryStream {
       this.held = applyUpdate(this.held, memoryChanged);
       this.registration.noteUpdate(memoryChanged);
       this.online = true;
+      this.trouble = undefined;
       this.#notify();
     }
     if (!signal.aborted) this.registration.noteEnded();

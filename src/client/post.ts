@@ -1,21 +1,15 @@
 import { fetchFailure } from "../format/connection-failures.js";
 import type { Endpoint } from "./endpoint.js";
 import { onAbort } from "./on-abort.js";
+import { CODE_BY_STATUS, droppedToken, foreignReply } from "./proxy-replies.js";
 import { fromReply, type ReplyError, SkillwireError } from "./skillwire-error.js";
-
-/** For replies that are not GraphQL, as from a proxy. */
-const CODE_BY_STATUS: Record<number, string> = {
-  401: "UNAUTHENTICATED",
-  413: "LIMIT_EXCEEDED",
-  429: "RATE_LIMITED",
-  502: "UNAVAILABLE",
-  503: "UNAVAILABLE",
-  504: "UNAVAILABLE",
-};
 
 /** One try at posting JSON. Resolves to the reply's field of that name. */
 export async function post(endpoint: Endpoint, body: string, field: string, closed: AbortSignal): Promise<unknown> {
-  const { status, text } = await exchange(endpoint, body, closed);
+  const { response, text } = await exchange(endpoint, body, closed);
+  const { status } = response;
+  const dropped = droppedToken(endpoint.url, status, text);
+  if (dropped) throw dropped;
   const reply = parseReply(text);
   const [error] = Array.isArray(reply?.errors) ? (reply.errors as ReplyError[]) : [];
   if (error) throw fromReply(error);
@@ -23,11 +17,7 @@ export async function post(endpoint: Endpoint, body: string, field: string, clos
     throw new SkillwireError(CODE_BY_STATUS[status] ?? "INVALID_INPUT", (reply.error as ReplyError).message);
   }
   if (reply?.[field]) return reply[field];
-  const { origin, pathname } = endpoint.url;
-  throw new SkillwireError(
-    CODE_BY_STATUS[status] ?? "BAD_REPLY",
-    `${origin}${pathname} answered with HTTP ${status} and no result. Check that Skillwire is running at that URL.`,
-  );
+  throw foreignReply(endpoint.url, response);
 }
 
 async function exchange({ url, token, headers, timeoutMs }: Endpoint, body: string, closed: AbortSignal) {
@@ -43,7 +33,7 @@ async function exchange({ url, token, headers, timeoutMs }: Endpoint, body: stri
       redirect: "manual",
       signal: stop.signal,
     });
-    return { status: response.status, text: await response.text() };
+    return { response, text: await response.text() };
   } catch (error) {
     closed.throwIfAborted();
     throw networkError(url, error as Error);

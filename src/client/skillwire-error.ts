@@ -11,17 +11,25 @@ export interface ReplyError {
 
 /**
  * `code` is the server's own, or one of the client's: UNREACHABLE (the request was not sent), CONNECTION_LOST (it may
- * have been carried out), BAD_REPLY, CLOSED and AGENT_DELETED. The message is one line, safe for a terminal.
+ * have been carried out), BAD_REPLY, NO_WEBSOCKET, CLOSED and AGENT_DELETED. The message is one line, safe for a
+ * terminal.
  */
 export class SkillwireError extends Error {
   override readonly name = "SkillwireError";
   readonly code: string;
   readonly retryAfterSeconds: number | undefined;
+  /** The HTTP status of a reply that Skillwire did not write. */
+  readonly proxyStatus: number | undefined;
 
-  constructor(code: string, message: string, options: { cause?: unknown; retryAfterSeconds?: number } = {}) {
+  constructor(
+    code: string,
+    message: string,
+    options: { cause?: unknown; retryAfterSeconds?: number; proxyStatus?: number } = {},
+  ) {
     super(message.replace(/[\s\p{Cc}]+/gu, " ").trim(), options);
     this.code = code;
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.proxyStatus = options.proxyStatus;
   }
 }
 

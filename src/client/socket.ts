@@ -5,15 +5,25 @@ import { fromReply, type ReplyError, SkillwireError } from "./skillwire-error.js
 const TOKEN_REFUSED = 4403;
 const MESSAGE_TOO_BIG = 1009;
 
+interface Subscriber extends Sink {
+  /** The server has accepted the socket and its token. */
+  connected(): void;
+}
+
 /**
  * One WebSocket, which ends with its last subscription and never reconnects: graphql-ws would send the first
  * variables again, and gives up on several close codes.
  */
 export class Socket {
   ended = false;
+  /** Whether the WebSocket's handshake succeeded. */
+  opened = false;
+  /** The HTTP status that answered the handshake instead. Only Node tells. */
+  refusedWith: number | undefined;
+  #accepted = false;
   readonly #endpoint: Endpoint;
   readonly #client;
-  readonly #sinks = new Set<Sink>();
+  readonly #sinks = new Set<Subscriber>();
   #silence: ReturnType<typeof setTimeout> | undefined;
 
   constructor(endpoint: Endpoint, webSocketImpl: unknown) {
@@ -26,18 +36,28 @@ export class Socket {
       keepAlive: endpoint.heartbeatMs,
       on: {
         connecting: () => this.#expectAnswer(),
-        connected: () => clearTimeout(this.#silence),
+        opened: () => (this.opened = true),
+        connected: () => {
+          clearTimeout(this.#silence);
+          this.#accepted = true;
+          for (const sink of this.#sinks) sink.connected();
+        },
         ping: (received) => received || this.#expectAnswer(),
         pong: (received) => received && clearTimeout(this.#silence),
         closed: (event) => this.#end((event as { code: number }).code),
-        error: () => this.#end(),
+        error: (event) => {
+          const status = /^Unexpected server response: (\d+)/.exec((event as Partial<Error>).message ?? "")?.[1];
+          if (status) this.refusedWith = Number(status);
+          this.#end();
+        },
       },
     });
   }
 
   /** Returns the function that unsubscribes, which must be called however the subscription ends. */
-  subscribe(query: string, variables: Record<string, unknown>, sink: Sink): () => void {
+  subscribe(query: string, variables: Record<string, unknown>, sink: Subscriber): () => void {
     this.#sinks.add(sink);
+    if (this.#accepted) sink.connected();
     const unsubscribe = this.#client.subscribe(
       { query, variables },
       {

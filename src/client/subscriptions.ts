@@ -3,10 +3,13 @@ import { onAbort } from "./on-abort.js";
 import { backoffMs, pause } from "./retry.js";
 import { isTransient, type SkillwireError } from "./skillwire-error.js";
 import type { Socket } from "./socket.js";
+import { SocketDiagnosis } from "./socket-diagnosis.js";
 
 export interface SubscribeOptions {
   /** Ends the iteration when it aborts. */
   signal?: AbortSignal | undefined;
+  /** Called each time the server accepts the connection. */
+  onConnect?: (() => void) | undefined;
   /** Called each time the connection is lost or cannot be made, before the next try. */
   onRetry?: ((error: SkillwireError) => void) | undefined;
 }
@@ -16,11 +19,14 @@ type Variables = Record<string, unknown>;
 /** A client's subscriptions, which share one socket. */
 export class Subscriptions {
   #socket: Socket | undefined;
+  readonly #diagnosis: SocketDiagnosis;
 
   constructor(
     private readonly endpoint: Endpoint,
     private readonly closed: AbortSignal,
-  ) {}
+  ) {
+    this.#diagnosis = new SocketDiagnosis(endpoint);
+  }
 
   open(query: string, variables: () => Variables, options: SubscribeOptions): AsyncIterableIterator<unknown> {
     const stop = new AbortController();
@@ -45,7 +51,7 @@ export class Subscriptions {
     try {
       for (let failures = 0; !signal.aborted; failures++) {
         try {
-          for await (const result of this.#once(query, variables(), signal)) {
+          for await (const result of this.#once(query, variables(), signal, options)) {
             failures = 0;
             yield result;
           }
@@ -61,11 +67,12 @@ export class Subscriptions {
     }
   }
 
-  async *#once(query: string, variables: Variables, signal: AbortSignal) {
+  async *#once(query: string, variables: Variables, signal: AbortSignal, { onConnect }: SubscribeOptions) {
     // Loaded here, so that a program that only makes requests starts sooner.
     const [{ Socket }, { default: webSocket }] = await Promise.all([import("./socket.js"), import("#websocket")]);
     if (signal.aborted) return;
     if (!this.#socket || this.#socket.ended) this.#socket = new Socket(this.endpoint, webSocket);
+    const socket = this.#socket;
 
     const waiting: unknown[] = [];
     let ending: { error?: unknown } | undefined;
@@ -78,7 +85,12 @@ export class Subscriptions {
       wake();
     };
     const complete = () => end({});
-    const unsubscribe = this.#socket.subscribe(query, variables, {
+    const unsubscribe = socket.subscribe(query, variables, {
+      connected: () => {
+        this.#diagnosis.reset();
+        // In a task of its own, a listener that throws is not mistaken for a broken socket.
+        if (onConnect) queueMicrotask(onConnect);
+      },
       next(result) {
         waiting.push(result);
         wake();
@@ -91,8 +103,12 @@ export class Subscriptions {
     try {
       while (!signal.aborted) {
         if (waiting.length > 0) yield waiting.shift();
-        else if (ending?.error) throw ending.error;
-        else if (ending) return;
+        else if (ending?.error) {
+          const { error } = ending;
+          const explained =
+            !socket.opened && isTransient(error) ? await this.#diagnosis.explain(socket, error, signal) : error;
+          if (!signal.aborted) throw explained;
+        } else if (ending) return;
         else await new Promise<void>((resolve) => (wake = resolve));
       }
     } finally {

@@ -15,7 +15,7 @@ export interface Transport {
     document: TypedDocument<Data, Variables>,
     variables?: NoInfer<Variables>,
   ): Promise<Data>;
-  /** Starts at the first `next()`, and reconnects for ever. A function for `variables` is read again each time. */
+  /** Starts at the first `next()`, and reconnects through any outage. A function for `variables` is read again each time. */
   subscribe<Data = unknown, Variables extends AnyVariables = AnyVariables>(
     document: TypedDocument<Data, Variables>,
     variables?: NoInfer<Variables | (() => Variables)>,

@@ -1,5 +1,6 @@
 import { groupBy } from "es-toolkit/array";
 import { noop } from "es-toolkit/function";
+import { sumBy } from "es-toolkit/math";
 import { delay } from "es-toolkit/promise";
 import { MiB } from "../format/limits.js";
 import { Refusal, refuse } from "../format/refusal.js";
@@ -74,10 +75,28 @@ export async function* uploadBatches<Outcome>(
 ): AsyncGenerator<Result<Outcome>[]> {
   const namesakesOf = await findNamesakes(skills);
 
+  /** The size of the smallest batch of several skills that a proxy has refused. */
+  let refusedBytes = Number.POSITIVE_INFINITY;
+
+  async function* sendInHalves(batch: Batch): AsyncGenerator<Result<Outcome>[]> {
+    const middle = Math.ceil(batch.length / 2);
+    for (const half of [batch.slice(0, middle), batch.slice(middle)]) {
+      yield [];
+      yield* send(half);
+    }
+  }
+
   async function* send(batch: Batch): AsyncGenerator<Result<Outcome>[]> {
+    const bytes = sumBy(batch, ({ packed }) => packed.size);
+    if (batch.length > 1 && bytes >= refusedBytes) return yield* sendInHalves(batch);
     const namesakes = [...new Set(batch.map(({ skill }) => skill.name))].flatMap((name) => namesakesOf.get(name) ?? []);
     const inputs = batch.map(({ skill, packed: { size, notes, ...input } }) => ({ source: skill.source, ...input }));
-    const answers = await call({ namesakes, skills: inputs });
+    const answers = await call({ namesakes, skills: inputs }).catch(keepIfTooLarge);
+    if (answers instanceof Error) {
+      if (batch.length === 1) return yield batch.map(({ skill }) => skipped(skill.source, answers.message, true));
+      refusedBytes = bytes;
+      return yield* sendInHalves(batch);
+    }
     const results: Result<Outcome>[] = [];
     const again: Batch = [];
     for (const [index, { skill, packed }] of batch.entries()) {
@@ -110,6 +129,12 @@ export async function* uploadBatches<Outcome>(
     reading.catch(noop);
     yield* send(batch.value);
   }
+}
+
+/** A proxy refuses a body over its limit before the server sees any of it. */
+function keepIfTooLarge(error: Error & { proxyStatus?: number }): Error {
+  if (error.proxyStatus === 413) return error;
+  throw error;
 }
 
 async function* inBatches(skills: readonly Outgoing[], refused: Result<never>[]): AsyncGenerator<Batch> {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { droppedToken, foreignReply } from "../../client/proxy-replies.js";
 import { explainError, isSystemError } from "../../folder/system-errors.js";
 import { fetchFailure } from "../../format/connection-failures.js";
 import { type ApiOptions, resolveServer, type Server } from "../connect.js";
@@ -51,10 +52,12 @@ async function download({ url, token }: Server, target: FileHandle): Promise<num
     throw new Error(`Cannot reach ${url}: ${reason}. ${advice}`);
   });
   const type = response.headers.get("content-type") ?? "";
-  if (REFUSALS.has(response.status) && type.startsWith("text/plain"))
-    throw new Error((await response.text()).trim().slice(0, 500));
+  if (REFUSALS.has(response.status) && type.startsWith("text/plain")) {
+    const text = await response.text();
+    throw droppedToken(new URL(url), response.status, text) ?? new Error(text.trim().slice(0, 500));
+  }
   if (!response.ok || !response.body || type !== "application/vnd.sqlite3")
-    throw new Error(`${url} did not answer as a Skillwire server does (HTTP ${response.status}).`);
+    throw foreignReply(new URL(`${url}/backup`), response);
 
   const bar = progress("Backing up", Number(response.headers.get("content-length")));
   try {

@@ -1,4 +1,5 @@
 import { type ApiOptions, connect } from "../connect.js";
+import { connectionNotices } from "../connection-notices.js";
 import { colour, plain, print, printJson, warn } from "../output.js";
 import { describeActor, describeTime } from "./describe.js";
 
@@ -8,9 +9,11 @@ export async function watch(ids: string[], options: ApiOptions & { after?: strin
   const client = await connect(options);
   const after = options.after ?? (await client.cursor());
   const skillIds = ids.length > 0 ? ids : null;
-  warn(`watching ${skillIds?.join(", ") ?? "every skill"}. Press Ctrl-C to stop.`);
+  const notices = connectionNotices(() =>
+    warn(`watching ${skillIds?.join(", ") ?? "every skill"}. Press Ctrl-C to stop.`),
+  );
 
-  for await (const event of client.skillChanged({ after, skillIds })) {
+  for await (const event of client.skillChanged({ after, skillIds }, notices)) {
     if (options.json) {
       printJson(event);
       continue;

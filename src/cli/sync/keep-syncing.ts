@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
 import { shareEventLoop } from "../../folder/share-event-loop.js";
+import { connectionNotices } from "../connection-notices.js";
 import { warn } from "../output.js";
 import { FolderWatchers } from "./folder-watchers.js";
 import { SyncChangesDocument } from "./operations.generated.js";
@@ -13,7 +14,7 @@ const RETRY_MS = { first: 500, longest: 30_000 };
 /** How long a replaced file is kept for a program that still has it open. */
 const GRACE_MS = 5000;
 
-/** Follows both sides until the token stops working. After any other trouble it starts again from a full pass. */
+/** Follows both sides until the token or a proxy forbids it. After other trouble it starts again from a full pass. */
 export async function keepSyncing(sync: Sync): Promise<void> {
   setInterval(() => sweep(sync, GRACE_MS), GRACE_MS / 2).unref();
   for (; ; await pause(RETRY_MS.first)) {
@@ -68,7 +69,10 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
   });
   for (const name of names) retryIfFailed(name);
   let after = cursor;
-  const events = sync.remote.client.subscribe(SyncChangesDocument, () => ({ after }));
+  const foldersWatched = watchFolders();
+  const announce = () => ended || warn(`Watching ${sync.state.directory}.`);
+  const notices = connectionNotices(() => void foldersWatched.then(announce, fail));
+  const events = sync.remote.client.subscribe(SyncChangesDocument, () => ({ after }), notices);
   async function listen(): Promise<void> {
     for await (const { skillChanged } of events) {
       after = skillChanged.cursor;
@@ -76,17 +80,15 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
     }
   }
 
-  async function watchFolders(): Promise<never> {
+  async function watchFolders(): Promise<void> {
     for (const name of sync.state.names()) {
       watchers.ensure(name);
       await shareEventLoop();
     }
-    warn(`Watching ${sync.state.directory}.`);
-    return failure;
   }
 
   try {
-    await Promise.race([listen(), watchFolders(), failure]);
+    await Promise.race([listen(), foldersWatched.then(() => failure), failure]);
   } finally {
     ended = true;
     for (const { timer } of retries.values()) clearTimeout(timer);

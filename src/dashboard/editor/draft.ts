@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from "react";
 import { useSession } from "../live/session.js";
+import { basePath } from "../shell/base-path.js";
 
 export const SKILL_MD = "SKILL.md";
 
@@ -59,7 +60,7 @@ function subscribe(listener: () => void): () => void {
 
 export function useDraft(skillId: string): { draft: Draft; change: ChangeDraft; stored: boolean } {
   const { project, user } = useSession().viewer;
-  const key = `skillwire.draft ${JSON.stringify([project, user, skillId])}`;
+  const key = `skillwire.draft${basePath} ${JSON.stringify([project, user, skillId])}`;
   return {
     draft: useSyncExternalStore(subscribe, () => read(key)),
     change: (change) => write(key, { ...read(key), ...(typeof change === "function" ? change(read(key)) : change) }),

@@ -13,6 +13,8 @@ export type ConnectionState = "connecting" | "live" | "lost";
 /** The two subscriptions that keep every view current. */
 export class Signals {
   state: ConnectionState = "connecting";
+  /** Why the connection is lost, if a proxy is at fault. */
+  proxyFault: string | undefined;
   readonly #listeners = new Set<(signal: Signal) => void>();
   readonly #stateListeners = new Set<() => void>();
 
@@ -25,6 +27,7 @@ export class Signals {
         return;
       } catch (error) {
         if (hasCode(error, "UNAUTHENTICATED") || hasCode(error, "CLOSED")) throw error;
+        if (hasCode(error, "NO_WEBSOCKET")) this.proxyFault = (error as Error).message;
         // Whatever else it was, such as a cursor that a restored backup never had, both start again from the present.
         this.#setState("lost");
       } finally {
@@ -39,6 +42,7 @@ export class Signals {
     for await (const _ of client.subscribe(AgentSignalsDocument, {}, { signal, onRetry })) {
       // Its first update says that the socket is up. What happened before then was not heard of.
       this.emit({ about: this.state === "live" ? "agents" : "everything" });
+      this.proxyFault = undefined;
       this.#setState("live");
     }
   }

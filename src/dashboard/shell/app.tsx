@@ -1,7 +1,8 @@
 import { useEffect, useState } from "react";
 import { type Client as Cache, Provider } from "urql";
-import { createClient } from "../../client/create-client.js";
-import { hasCode } from "../../client/skillwire-error.js";
+import { type Client, createClient } from "../../client/create-client.js";
+import { withRetries } from "../../client/retry.js";
+import { hasCode, isTransient } from "../../client/skillwire-error.js";
 import { createCache } from "../live/cache.js";
 import { ViewerDocument } from "../live/operations.generated.js";
 import { type Session, SessionContext } from "../live/session.js";
@@ -22,29 +23,40 @@ export function App() {
 function SignedIn({ token, onProblem }: { token: string; onProblem(problem: string | undefined): void }) {
   const [open, setOpen] = useState<{ session: Session; cache: Cache }>();
   const [failure, setFailure] = useState<string>();
+  const [outage, setOutage] = useState<string>();
 
   useEffect(() => {
-    let close = () => {};
+    const closing = new AbortController();
+    const showOutage = (error: Error): never => {
+      if (isTransient(error)) setOutage(error.message);
+      throw error;
+    };
+    let client: Client | undefined;
     const start = async () => {
+      client = createClient({ url: serverUrl, token });
+      const { request } = client;
       // Until the server answers, however long it is away: an outage is no reason to sign out.
-      const patient = createClient({ url: serverUrl, token, retryForMs: Number.POSITIVE_INFINITY });
-      close = patient.close;
-      const { viewer } = await patient.request(ViewerDocument);
-      const client = createClient({ url: serverUrl, token });
+      const { viewer } = await withRetries(() => request(ViewerDocument).catch(showOutage), {
+        mayRetry: isTransient,
+        forMs: Number.POSITIVE_INFINITY,
+        signal: closing.signal,
+      });
       const signals = new Signals();
-      close = client.close;
       onProblem(undefined);
       setOpen({ session: { client, signals, viewer, signOut: () => storeToken(null) }, cache: createCache(client) });
       await signals.follow(client);
     };
     start().catch((error: Error) => {
-      if (hasCode(error, "CLOSED")) return;
+      if (closing.signal.aborted) return;
       // Only a refusal costs the token: a proxy's error page or a fault in the server says nothing about it.
       if (!hasCode(error, "UNAUTHENTICATED")) return setFailure(error.message);
       onProblem(error.message);
       storeToken(null);
     });
-    return () => close();
+    return () => {
+      closing.abort();
+      client?.close();
+    };
   }, [token, onProblem]);
 
   if (failure) {
@@ -54,7 +66,7 @@ function SignedIn({ token, onProblem }: { token: string; onProblem(problem: stri
       </main>
     );
   }
-  if (!open) return <output className="splash">Connecting…</output>;
+  if (!open) return <output className="splash">Connecting… {outage}</output>;
   return (
     <SessionContext value={open.session}>
       <Provider value={open.cache}>

@@ -14,6 +14,7 @@ const STATES = { connecting: "Connecting", live: "Live", lost: "Reconnecting" };
 export function Frame({ children }: { children: ReactNode }) {
   const { signals, viewer, signOut } = useSession();
   const state = useSyncExternalStore(signals.watchState, () => signals.state);
+  const proxyFault = useSyncExternalStore(signals.watchState, () => signals.proxyFault);
   const address = `${useLocation()[0]}?${useSearch()}`;
   return (
     <div className="frame">
@@ -51,7 +52,7 @@ export function Frame({ children }: { children: ReactNode }) {
       <main id="content" tabIndex={-1}>
         {state === "lost" && (
           <p className="offline" role="alert">
-            The connection is lost, so this may be out of date. It catches up when the server is back.
+            The connection is lost, so this may be out of date. {proxyFault ?? "It catches up when the server is back."}
           </p>
         )}
         <ErrorBoundary address={address}>{children}</ErrorBoundary>
