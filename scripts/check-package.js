@@ -1,5 +1,5 @@
 // Installs the package as a user would, outside the checkout, and uses it.
-// Usage: npm run check-package [-- --git] [--node PATH] [--keep]
+// Usage: npm run check-package [-- --git | --dockerfile] [--node PATH] [--keep]
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,9 +7,11 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { checkContents } from "./check-package/contents.js";
+import { buildImage, checkImage } from "./check-package/dockerfile.js";
 
 const { values: options } = parseArgs({
   options: {
+    dockerfile: { type: "boolean" },
     git: { type: "boolean" },
     node: { type: "string", default: process.execPath },
     keep: { type: "boolean" },
@@ -17,7 +19,9 @@ const { values: options } = parseArgs({
 });
 
 const checkout = dirname(import.meta.dirname);
-const app = mkdtempSync(join(tmpdir(), "skillwire-package-"));
+const root = mkdtempSync(join(tmpdir(), "skillwire-package-"));
+// The Dockerfile packs and installs the package too, so one installation serves both checks.
+const app = options.dockerfile ? join(root, "opt/skillwire") : root;
 const node = resolve(options.node);
 
 // What `npm run` adds to the environment would lend the installation this checkout's tools and settings.
@@ -38,19 +42,24 @@ function pack() {
   return `./${readdirSync(app).find((name) => name.endsWith(".tgz"))}`;
 }
 
-try {
-  run(node, ["--version"]);
+function install() {
   // A git URL gives the last commit, whereas the tarball gives the working tree.
   const source = options.git ? `git+${pathToFileURL(checkout)}` : pack();
   const manifest = { private: true, type: "module", allowScripts: { "better-sqlite3": true } };
   writeFileSync(join(app, "package.json"), JSON.stringify(manifest));
   run("npm", ["install", source]);
+}
+
+try {
+  run(node, ["--version"], root);
+  if (options.dockerfile) await checkImage(buildImage(checkout, root, env));
+  else install();
   checkContents(app, checkout);
 
   cpSync(join(import.meta.dirname, "check-package/app"), app, { recursive: true });
   run(node, [join(checkout, "node_modules/typescript/bin/tsc"), "-p", "."]);
   run(node, ["--test", "--test-reporter=spec", "use.js"]);
 } finally {
-  if (options.keep) console.log(`Kept ${app}`);
-  else rmSync(app, { recursive: true, force: true });
+  if (options.keep) console.log(`Kept ${root}`);
+  else rmSync(root, { recursive: true, force: true });
 }
