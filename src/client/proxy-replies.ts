@@ -34,7 +34,7 @@ export function droppedToken({ origin }: URL, status: number, text: string): Ski
 export function noWebSocket({ origin }: URL): SkillwireError {
   return new SkillwireError(
     "NO_WEBSOCKET",
-    `${origin} answers requests but not WebSockets, so changes cannot arrive. Have its proxy pass them on. In nginx: ` +
+    `${origin} answers requests but not WebSockets, so changes cannot be pushed. Have its proxy pass them on. In nginx: ` +
       'proxy_http_version 1.1; proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection "upgrade";',
   );
 }

@@ -1,9 +1,11 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { connectAgent, createClient } from "../../dist/client/index.js";
 import { onCleanup, temporaryFolder } from "../kit/cleanup.js";
 import { envOf, runCli, startCli } from "../kit/cli.js";
 import { describeWithNginx, startProxy, via } from "../kit/nginx.js";
 import { skillMd, writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
+import { eventually } from "../kit/wait.js";
 
 const server = useServer();
 
@@ -38,8 +40,20 @@ describeWithNginx("behind a proxy that is not set up for Skillwire", () => {
     await expect(clientAt("defaults").skillChanged().next()).rejects.toMatchObject(refusal);
   });
 
-  test.each([["watch"], ["sync", "skills", "--watch"]])("%s fails without claiming to watch", async (...args) => {
-    const { code, stderr } = await runCli(args, { env: envAt("defaults") });
+  test("sync --watch says so, and follows edits and removals by asking", async () => {
+    const [admin, folder] = [await server.newProject(), temporaryFolder()];
+    await admin.create("project/tea");
+    await admin.create("project/coffee");
+    const sync = startCli(["sync", folder, "--watch"], { env: envAt("defaults", admin) });
+    await sync.printed(/Asking for changes.*proxy.*Watching/s);
+    await admin.edit("project/tea", "Boil", "Heat");
+    await eventually(async () => expect(readFileSync(`${folder}/tea/SKILL.md`, "utf8")).toContain("Heat"));
+    await admin.succeed("archiveSkill", { skillId: "project/coffee" });
+    await eventually(async () => expect(readdirSync(folder)).not.toContain("coffee"));
+  });
+
+  test("watch fails without claiming to watch", async () => {
+    const { code, stderr } = await runCli(["watch"], { env: envAt("defaults") });
     expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/proxy.*Upgrade/) });
     expect(stderr).not.toMatch(/watching/i);
   });

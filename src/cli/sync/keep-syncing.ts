@@ -1,5 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
+import { hasCode } from "../../client/skillwire-error.js";
 import { shareEventLoop } from "../../folder/share-event-loop.js";
 import { connectionNotices } from "../connection-notices.js";
 import { warn } from "../output.js";
@@ -7,6 +8,7 @@ import { FolderWatchers } from "./folder-watchers.js";
 import { SyncChangesDocument } from "./operations.generated.js";
 import { AT_ONCE, sweep, syncAll, syncName } from "./passes.js";
 import { patiently } from "./patiently.js";
+import { POLL_SECONDS, pollChanges } from "./poll-changes.js";
 import type { Sync } from "./step.js";
 
 /** A skill that failed is tried again after a wait that doubles each time. */
@@ -14,7 +16,7 @@ const RETRY_MS = { first: 500, longest: 30_000 };
 /** How long a replaced file is kept for a program that still has it open. */
 const GRACE_MS = 5000;
 
-/** Follows both sides until the token or a proxy forbids it. After other trouble it starts again from a full pass. */
+/** Follows both sides until the token stops working. After any other trouble it starts again from a full pass. */
 export async function keepSyncing(sync: Sync): Promise<void> {
   setInterval(() => sweep(sync, GRACE_MS), GRACE_MS / 2).unref();
   for (; ; await pause(RETRY_MS.first)) {
@@ -80,6 +82,14 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
     }
   }
 
+  const polling = new AbortController();
+  async function pollInstead(error: Error): Promise<void> {
+    if (!hasCode(error, "NO_WEBSOCKET")) throw error;
+    warn(`Asking for changes every ${POLL_SECONDS} s instead. ${error.message}`);
+    notices.onConnect?.();
+    for await (const name of pollChanges(sync, after, polling.signal)) schedule(name);
+  }
+
   async function watchFolders(): Promise<void> {
     for (const name of sync.state.names()) {
       watchers.ensure(name);
@@ -88,9 +98,10 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
   }
 
   try {
-    await Promise.race([listen(), foldersWatched.then(() => failure), failure]);
+    await Promise.race([listen().catch(pollInstead), foldersWatched.then(() => failure), failure]);
   } finally {
     ended = true;
+    polling.abort();
     for (const { timer } of retries.values()) clearTimeout(timer);
     watchers.close();
     await events.return?.();

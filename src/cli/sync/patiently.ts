@@ -4,7 +4,7 @@ import { explainError } from "../../folder/system-errors.js";
 import { warn } from "../output.js";
 
 const RETRY_MS = 500;
-const FATAL = ["UNAUTHENTICATED", "FORBIDDEN", "INVALID_INPUT", "NO_WEBSOCKET"];
+const FATAL = ["UNAUTHENTICATED", "FORBIDDEN", "INVALID_INPUT"];
 const PASSING = ["ENOSPC", "EDQUOT", "EMFILE", "ENFILE", "EBUSY", "EIO"];
 
 /** Tries until the work is done, or fails in a way that waiting cannot mend. Each trouble is said once until `recovered`. */
