@@ -4,6 +4,7 @@ import { ServiceError } from "../store/service-error.js";
 import type { Store } from "../store/store.js";
 import type { Caller } from "./caller.js";
 import { hashSecret } from "./secrets.js";
+import type { TokenScreen } from "./token-screen.js";
 
 export const DEFAULT_PROJECT = "default";
 export const ROOT_TOKEN = { id: "root", name: "root", expiresAt: null };
@@ -16,10 +17,12 @@ export interface AccessPolicy {
 /** Turns an Authorization header into a caller. */
 export async function authenticate(
   store: Store,
+  screen: TokenScreen,
   { rootHash, savesPerMinute }: AccessPolicy,
   authorization: unknown,
 ): Promise<Caller> {
   const hash = hashOfBearer(authorization);
+  if (hash === undefined) throw new ServiceError("UNAUTHENTICATED", 'Send a token, as "Authorization: Bearer TOKEN".');
   if (hash === rootHash) {
     return {
       project: await store.open(DEFAULT_PROJECT),
@@ -29,7 +32,7 @@ export async function authenticate(
       savesPerMinute,
     };
   }
-  const name = await store.projectOfToken(hash);
+  const name = (await screen.wasIssued(hash)) ? await store.projectOfToken(hash) : undefined;
   const project = name === undefined ? undefined : await store.open(name);
   const token = project?.view.tokens.byHash.get(hash);
   if (!project || !token || hasExpired(token)) throw tokenRefused();
@@ -37,10 +40,13 @@ export async function authenticate(
 }
 
 /** Only hashes are ever compared, so the time taken says nothing about a secret. */
-export function hashOfBearer(authorization: unknown): string {
+function hashOfBearer(authorization: unknown): string | undefined {
   const secret = typeof authorization === "string" && /^\s*Bearer +(\S.*)$/i.exec(authorization)?.[1]?.trim();
-  if (!secret) throw new ServiceError("UNAUTHENTICATED", 'Send a token, as "Authorization: Bearer TOKEN".');
-  return hashSecret(secret);
+  return secret ? hashSecret(secret) : undefined;
+}
+
+export function isRootBearer({ rootHash }: AccessPolicy, authorization: unknown): boolean {
+  return hashOfBearer(authorization) === rootHash;
 }
 
 export function isRoot({ token }: Caller): boolean {

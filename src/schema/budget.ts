@@ -1,12 +1,12 @@
 import { describeSize, MiB } from "../format/limits.js";
+import { FairShare } from "../store/fair-share.js";
 import { ServiceError } from "../store/service-error.js";
 
 const REPLY_BYTES = 128 * MiB;
 const REPLY_FIELDS = 250_000;
 const READ_BYTES = 128 * MiB;
 
-/** Settles when the last large reply in line is done. */
-let largeReplies = Promise.resolve();
+const largeReplies = new FairShare(1);
 
 /** What one reply may still hold. Resolvers spend before they read, so a refusal comes before the memory is used. */
 export class Budget {
@@ -16,6 +16,8 @@ export class Budget {
   #turn: Promise<void> | undefined;
   #endTurn: (() => void) | undefined;
   #ended = false;
+  /** Whose reply this is. Owners take turns at large replies. */
+  owner: unknown;
   mutations = 0;
   exceeded: ServiceError | undefined;
 
@@ -26,14 +28,11 @@ export class Budget {
 
   /** Large replies are built one at a time: each fits in the heap, but a few together would not. */
   turn(): Promise<void> {
-    if (!this.#turn) {
-      this.#turn = largeReplies;
+    this.#turn ??= largeReplies.take(this.owner).then((release) => {
       // A resolver can outlive its execution, when a sibling has failed.
-      if (!this.#ended) {
-        const ended = new Promise<void>((resolve) => (this.#endTurn = resolve));
-        largeReplies = largeReplies.then(() => ended);
-      }
-    }
+      if (this.#ended) release();
+      else this.#endTurn = release;
+    });
     return this.#turn;
   }
 

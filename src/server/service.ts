@@ -1,21 +1,33 @@
+import type { Socket } from "node:net";
 import { withTimeout } from "es-toolkit/promise";
-import { type AccessPolicy, authenticate, DEFAULT_PROJECT, hashOfBearer } from "../access/authenticate.js";
+import { type AccessPolicy, authenticate, DEFAULT_PROJECT, isRootBearer } from "../access/authenticate.js";
 import type { Caller } from "../access/caller.js";
+import { TokenScreen } from "../access/token-screen.js";
 import { startExpiry } from "../agents/expiry.js";
 import { installBuiltins } from "../skills/install-builtins.js";
 import { attachDirectory, type SkillsDirectory } from "../skills/scanning/refresh.js";
 import { coalesce } from "../store/coalesce.js";
+import type { DoorName } from "../store/metrics.js";
 import type { Project } from "../store/project.js";
 import { startReceiptExpiry } from "../store/receipts.js";
 import { ServiceError } from "../store/service-error.js";
 import type { Store } from "../store/store.js";
+import { noteRefusedToken } from "./admission/refused-tokens.js";
+import { Strangers } from "./admission/strangers.js";
 
 const READY_TIMEOUT_MS = 2000;
+
+interface Visitor {
+  readonly socket: Socket;
+  readonly headers: { readonly authorization?: unknown };
+}
 
 /** What every door shares: the store, and the way in. */
 export class Service {
   readonly #writesInHand = new Set<Promise<unknown>>();
   readonly #pingDatabase = coalesce(() => this.store.database.read((client) => client.project.findFirst()));
+  readonly strangers = new Strangers();
+  readonly #screen: TokenScreen;
   #stopping = false;
   readonly #started = new WeakMap<Project, Promise<void>>();
 
@@ -23,7 +35,9 @@ export class Service {
     readonly store: Store,
     private readonly policy: AccessPolicy,
     private readonly directory: SkillsDirectory | undefined,
-  ) {}
+  ) {
+    this.#screen = new TokenScreen(store.database);
+  }
 
   async openDefaultProject(): Promise<Project> {
     const project = await this.store.ensure(DEFAULT_PROJECT);
@@ -32,16 +46,23 @@ export class Service {
   }
 
   /** Checks an Authorization header, and has the caller's project ready to serve. */
-  async admit(authorization: unknown): Promise<Caller> {
-    const caller = await authenticate(this.store, this.policy, authorization);
-    await this.#start(caller.project);
-    return caller;
+  async admit(door: DoorName, { socket, headers }: Visitor): Promise<Caller> {
+    try {
+      const caller = await authenticate(this.store, this.#screen, this.policy, headers.authorization);
+      this.strangers.forget(socket);
+      await this.#start(caller.project);
+      return caller;
+    } catch (error) {
+      if (error instanceof ServiceError && error.code === "UNAUTHENTICATED")
+        noteRefusedToken(door, headers.authorization ? "invalid" : "missing", socket);
+      throw error;
+    }
   }
 
   /** Metrics cover every project. The root token is checked without the database, which may be what is wrong. */
-  async admitOperator(authorization: unknown): Promise<void> {
-    if (hashOfBearer(authorization) === this.policy.rootHash) return;
-    const { project, role } = await this.admit(authorization);
+  async admitOperator(visitor: Visitor): Promise<void> {
+    if (isRootBearer(this.policy, visitor.headers.authorization)) return;
+    const { project, role } = await this.admit("other", visitor);
     if (project.name === DEFAULT_PROJECT && role === "ADMIN") return;
     throw new ServiceError("FORBIDDEN", `This takes an admin token of the project ${DEFAULT_PROJECT}.`);
   }

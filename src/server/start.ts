@@ -14,6 +14,7 @@ import type { Database } from "../store/database.js";
 import { scrubIfDue } from "../store/erase.js";
 import { logger } from "../store/logger.js";
 import { Store } from "../store/store.js";
+import { strangerLimits } from "./admission/strangers.js";
 import { ensureRootToken, prepareDataDirectory } from "./data-directory.js";
 import { acceptBasePath } from "./http/base-path.js";
 import { UpgradesOnlyToWebSocket } from "./http/plain-request.js";
@@ -42,6 +43,16 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
+const HTTP_OPTIONS = {
+  IncomingMessage: UpgradesOnlyToWebSocket,
+  // Longer than a load balancer's usual minute, so that it never sends on a connection that is being closed.
+  keepAliveTimeout: 75_000,
+  headersTimeout: strangerLimits.waitMs,
+  connectionsCheckingInterval: 1000,
+  // A body is held to a pace instead, which lets a slow link finish.
+  requestTimeout: 0,
+};
+
 /** Room for a fleet that reconnects all at once. */
 const BACKLOG = 8192;
 /** Within the half minute that process managers usually allow. */
@@ -64,11 +75,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   await scrubIfDue(store.database).catch((err) => logger.warn({ err }, "could not finish a redaction"));
   const imported = await refreshSkills(await service.openDefaultProject());
 
-  // Longer than a load balancer's usual minute, so that it never sends on a connection that is being closed.
-  const server = createServer(
-    { keepAliveTimeout: 75_000, IncomingMessage: UpgradesOnlyToWebSocket },
-    routes(service, options.basePath),
-  );
+  const server = createServer(HTTP_OPTIONS, routes(service, options.basePath));
+  server.on("connection", (socket) => service.strangers.arrive(socket));
   const closeSockets = serveWebSockets(server, service);
   acceptBasePath(server, options.basePath);
   await once(server.listen({ host: options.host, port: options.port, backlog: BACKLOG }), "listening").catch(

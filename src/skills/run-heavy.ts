@@ -1,19 +1,22 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { once } from "es-toolkit/function";
-import PQueue from "p-queue";
 import { KiB } from "../format/limits.js";
+import { FairShare } from "../store/fair-share.js";
 import runTask, { type HeavyTasks } from "./heavy-tasks.js";
 
 /** Below this, the work costs less than the trip to a thread and holds nobody up. */
 const INLINE_BYTES = 32 * KiB;
 
 /** One at a time with a turn of the event loop between, since a single request can ask for hundreds. */
-const inline = new PQueue({ concurrency: 1 });
+const inline = new FairShare(1);
+
+const THREADS = 2;
+const threads = new FairShare(THREADS);
 
 const workers = once(async () => {
   const { Piscina } = await import("piscina");
   const filename = new URL("./heavy-tasks.js", import.meta.url).href;
-  return new Piscina({ filename, minThreads: 0, maxThreads: 2, idleTimeout: 30_000 });
+  return new Piscina({ filename, minThreads: 0, maxThreads: THREADS, idleTimeout: 30_000 });
 });
 
 /** Runs a task off the main thread, unless the whole job that it belongs to (`jobBytes`) is small. */
@@ -23,9 +26,10 @@ export async function runHeavy<Name extends keyof HeavyTasks>(
   ...args: Parameters<HeavyTasks[Name]>
 ): Promise<ReturnType<HeavyTasks[Name]>> {
   const task = { name, args };
+  // The tasks of one job all give its size, so by that a job of many files takes turns with the others.
   const result: unknown =
     jobBytes <= INLINE_BYTES
-      ? await inline.add(() => nextTurn().then(() => runTask(task)))
-      : await (await workers()).run(task);
+      ? await inline.run(jobBytes, () => nextTurn().then(() => runTask(task)))
+      : await threads.run(jobBytes, async () => (await workers()).run(task));
   return result as ReturnType<HeavyTasks[Name]>;
 }

@@ -5,7 +5,33 @@ import { storeTime } from "./clock.js";
 
 const buckets = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 
+export type DoorName = "graphql" | "websocket" | "mcp" | "other";
+
+/** Plain numbers until a scrape, since a labelled counter builds a key for each increment. */
+const unscraped: Record<DoorName, number> = { graphql: 0, websocket: 0, mcp: 0, other: 0 };
+
+export function countRequest(door: DoorName): void {
+  unscraped[door] += 1;
+}
+
 export const metrics = {
+  requests: new Counter({
+    name: "skillwire_requests_total",
+    help: "HTTP requests, and operations sent over WebSockets.",
+    labelNames: ["door"],
+    collect() {
+      for (const door of Object.keys(unscraped) as DoorName[]) {
+        this.inc({ door }, unscraped[door]);
+        unscraped[door] = 0;
+      }
+    },
+  }),
+  errors: new Counter({ name: "skillwire_errors_total", help: "Errors thrown to clients.", labelNames: ["code"] }),
+  refusedTokens: new Counter({
+    name: "skillwire_refused_tokens_total",
+    help: "Requests and WebSockets that came without a valid token.",
+    labelNames: ["door", "reason"],
+  }),
   saves: new Counter({ name: "skillwire_saves_total", help: "Versions committed." }),
   commits: new Counter({ name: "skillwire_commits_total", help: "Write transactions committed." }),
   subscribers: new Gauge({ name: "skillwire_subscribers", help: "Open subscriptions." }),

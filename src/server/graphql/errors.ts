@@ -2,6 +2,7 @@ import { throttle } from "es-toolkit/function";
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import { Refusal } from "../../format/refusal.js";
 import { logger } from "../../store/logger.js";
+import { metrics } from "../../store/metrics.js";
 import { ServiceError } from "../../store/service-error.js";
 
 /** Messages about bad variables quote the value, which can be a whole file. */
@@ -16,6 +17,15 @@ const logOutage = throttle((err: unknown) => logger.warn({ err }, "a request fai
 
 /** What a client is told of an error, on any transport. Anything unforeseen is logged and masked. */
 export function publicError(error: unknown): GraphQLFormattedError {
+  return counted(format(error));
+}
+
+function counted(error: GraphQLFormattedError): GraphQLFormattedError {
+  metrics.errors.inc({ code: String(error.extensions?.code) });
+  return error;
+}
+
+function format(error: unknown): GraphQLFormattedError {
   const { locations, path } = error instanceof GraphQLError ? error : { locations: undefined, path: undefined };
   const { message, extensions } = describe(causeOf(error));
   return { message: shorten(message), ...(locations && { locations }), ...(path && { path }), extensions };
@@ -33,12 +43,12 @@ export class RequestErrors extends Error {
 
   constructor(errors: readonly unknown[], code?: string) {
     super("The operation could not start.");
-    this.errors = errors.map(publicError).map((error) => (code ? { ...error, extensions: { code } } : error));
+    this.errors = errors.map(format).map((error) => (code ? { ...error, extensions: { code } } : error));
   }
 }
 
 export function publicErrors(error: unknown): GraphQLFormattedError[] {
-  return error instanceof RequestErrors ? error.errors : [publicError(error)];
+  return error instanceof RequestErrors ? error.errors.map(counted) : [publicError(error)];
 }
 
 function causeOf(error: unknown): unknown {

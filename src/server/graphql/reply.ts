@@ -24,6 +24,7 @@ export function replyTo(
   event?: unknown,
 ): Soon<Reply> {
   const context = new Context(store, caller);
+  context.budget.owner = caller.project;
   const reply = whenReady(operation.run(event, context, variables), (result) => toReply(result, context));
   if (reply instanceof Promise) return reply.finally(() => context.budget.end());
   context.budget.end();

@@ -6,13 +6,18 @@ import { Feed, RETRY_MS, type Shareable } from "../../live/feed.js";
 import { Context } from "../../schema/context.js";
 import { schema } from "../../schema/schema.js";
 import { storeTime } from "../../store/clock.js";
+import type { Release } from "../../store/fair-share.js";
 import { metrics, samplePushDelay } from "../../store/metrics.js";
 import type { Store } from "../../store/store.js";
 import type { View } from "../../store/view.js";
+import { subscriptionQuota } from "../admission/quotas.js";
 import { RequestErrors } from "./errors.js";
 import type { Operation, Variables } from "./operation.js";
 import { type Reply, replyTo } from "./reply.js";
 import { shareReply } from "./shared-replies.js";
+
+/** A subscription keeps its query and variables, so a long one counts as several. */
+const CHARACTERS_COUNTED_AS_ONE = 2048;
 
 /** Where a transport takes replies. */
 export interface Sink {
@@ -35,6 +40,7 @@ export class Subscription {
     private readonly operation: Operation,
     private readonly variables: Variables,
     private readonly feed: Feed<Shareable>,
+    private readonly release: Release,
   ) {
     const shaping = operation.eventVariables.map((name) => ({ value: variables[name] }));
     this.#question = `${operation.serial} ${JSON.stringify(shaping)}`;
@@ -45,12 +51,20 @@ export class Subscription {
     caller: Caller,
     operation: Operation,
     variableValues: Variables,
+    query: string,
   ): Promise<Subscription> {
     const { document, name: operationName } = operation;
     const contextValue = new Context(store, caller);
-    const feed = await createSourceEventStream({ schema, document, operationName, contextValue, variableValues });
-    if (feed instanceof Feed) return new Subscription(store, caller, operation, variableValues, feed);
-    throw new RequestErrors("errors" in feed ? (feed.errors ?? []) : []);
+    const characters = query.length + JSON.stringify(variableValues).length;
+    const release = subscriptionQuota.take(caller, Math.ceil(characters / CHARACTERS_COUNTED_AS_ONE));
+    try {
+      const feed = await createSourceEventStream({ schema, document, operationName, contextValue, variableValues });
+      if (feed instanceof Feed) return new Subscription(store, caller, operation, variableValues, feed, release);
+      throw new RequestErrors("errors" in feed ? (feed.errors ?? []) : []);
+    } catch (error) {
+      release();
+      throw error;
+    }
   }
 
   /** Sends replies until the feed ends, asking it for no more than the reader keeps up with. */
@@ -60,11 +74,13 @@ export class Subscription {
       await this.feed.run((item) => this.#send(item, sink));
     } finally {
       metrics.subscribers.dec();
+      this.release();
     }
   }
 
   end(): void {
     this.feed.end();
+    this.release();
   }
 
   #send(item: Shareable, sink: Sink): Soon<void> {

@@ -5,12 +5,13 @@ import { logger } from "../../store/logger.js";
 import { ServiceError } from "../../store/service-error.js";
 import type { Service } from "../service.js";
 import { sendError, sendText } from "./operations.js";
+import { dropIfUnread } from "./unread.js";
 
 /** Sends the whole store, with every project's skills, as one SQLite file. */
 export async function serveBackup(service: Service, request: IncomingMessage, response: ServerResponse): Promise<void> {
   if (request.method !== "POST") return sendText(response, 405, "Ask for a backup with POST.", { allow: "POST" });
   try {
-    if (!isRoot(await service.admit(request.headers.authorization)))
+    if (!isRoot(await service.admit("other", request)))
       throw new ServiceError("FORBIDDEN", "Only the root token can take a backup, since it holds every project.");
     const copy = await service.store.database.backup();
     try {
@@ -20,6 +21,7 @@ export async function serveBackup(service: Service, request: IncomingMessage, re
         "content-length": size,
         "cache-control": "no-store",
       });
+      dropIfUnread(response);
       await pipeline(copy.createReadStream(), response);
       logger.info({ bytes: size }, "sent a backup");
     } finally {

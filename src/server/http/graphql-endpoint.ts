@@ -4,6 +4,7 @@ import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import { createYoga, type FetchAPI, type GraphQLParams, type Plugin } from "graphql-yoga";
 import { isStillValid, tokenRefused } from "../../access/authenticate.js";
 import type { Caller } from "../../access/caller.js";
+import { MiB } from "../../format/limits.js";
 import { logger } from "../../store/logger.js";
 import { publicError, publicErrors } from "../graphql/errors.js";
 import { executeOperation } from "../graphql/execute.js";
@@ -12,9 +13,12 @@ import { Subscription } from "../graphql/subscription.js";
 import type { Service } from "../service.js";
 import { acceptedTypes, EVENT_STREAM, JSON_TYPES, REPLY_TYPES } from "./accept.js";
 import { streamEvents } from "./event-stream.js";
-import { graphiqlOptions, renderGraphiQL } from "./graphiql.js";
+import { holdStream } from "./hold-stream.js";
 import { JSON_ONLY, readJsonBody } from "./json-body.js";
+import { checkJsonShape } from "./json-shape.js";
+import { releaseBody } from "./read-body.js";
 import { httpOf, httpOfUnread } from "./status.js";
+import { dropIfUnread } from "./unread.js";
 
 interface RequestContext {
   req: IncomingMessage;
@@ -46,8 +50,7 @@ const NOT_ACCEPTABLE = `The Accept header must allow one of ${REPLY_TYPES.join("
 export function graphqlEndpoint(service: Service) {
   return createYoga<Omit<RequestContext, "caller" | "accepted">>({
     plugins: [useService(service) as Plugin],
-    graphiql: graphiqlOptions,
-    renderGraphiQL,
+    graphiql: false,
     landingPage: false,
     cors: false,
     multipart: false,
@@ -70,10 +73,10 @@ function useService(service: Service): Plugin<object, RequestContext> {
       // Yoga sends errors and streamed results, and reads no weights.
       if (req.headers.accept !== best) request.headers.set("accept", best);
       // Before the body is read, so that a stranger cannot make the server hold one.
-      serverContext.caller = await service.admit(req.headers.authorization).catch(failRequest);
-      if (request.method !== "POST") return;
+      serverContext.caller = await service.admit("graphql", req).catch(failRequest);
+      if (request.method !== "POST") return checkUrlShape(req);
       if (/^application\/(graphql\+)?json\b/i.test(req.headers["content-type"] ?? "")) {
-        setRequestParser(() => readJsonBody(req, res).then(knownParams, failRequest));
+        setRequestParser(() => readJsonBody(serverContext.caller.project, req, res).then(knownParams, failRequest));
       } else {
         refuse(415, JSON_ONLY);
       }
@@ -97,9 +100,11 @@ function useService(service: Service): Plugin<object, RequestContext> {
 
     // Yoga's processors would turn shared bytes back into a string for each client.
     onResultProcess({ result, serverContext: { res, accepted }, setResultProcessor }) {
+      releaseBody(res);
       if (result instanceof Streamed) {
         setResultProcessor((_, fetchAPI) => result.send().then(() => alreadySent(fetchAPI)), EVENT_STREAM);
       } else if (result instanceof Ready) {
+        if (result.json.length > MiB) dropIfUnread(res);
         const [type = ""] = accepted;
         if (!JSON_TYPES.includes(type)) return;
         setResultProcessor((_, fetchAPI) => {
@@ -130,8 +135,19 @@ async function respond(
   if (!accepted.includes(EVENT_STREAM)) {
     throw new GraphQLError('Subscribe with "Accept: text/event-stream".', { extensions: { code: "NOT_ACCEPTABLE" } });
   }
-  const subscription = await Subscription.open(service.store, caller, operation, variables);
+  holdStream(caller, res);
+  const subscription = await Subscription.open(service.store, caller, operation, variables, params.query ?? "");
   return new Streamed(() => streamEvents(subscription, caller, res));
+}
+
+/** A GET carries its JSON in the URL, where Yoga would parse it unchecked. */
+function checkUrlShape({ url = "" }: IncomingMessage): void {
+  const parameters = new URLSearchParams(url.slice(url.indexOf("?") + 1));
+  try {
+    for (const name of ["variables", "extensions"]) checkJsonShape(Buffer.from(parameters.get(name) ?? ""));
+  } catch (error) {
+    failRequest(error);
+  }
 }
 
 /** GraphQL over HTTP has a server ignore other properties, which Yoga would refuse. */

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { once } from "es-toolkit/function";
 import { collectDefaultMetrics, register } from "prom-client";
+import { paced } from "../../store/paced.js";
 import { publicError } from "../graphql/errors.js";
 import type { Service } from "../service.js";
 import { httpOf } from "./status.js";
@@ -17,9 +18,15 @@ export function sendText(
   response.end(`${text}\n`);
 }
 
-export async function serveReadiness(service: Service, response: ServerResponse): Promise<void> {
-  if (await service.isReady()) sendText(response, 200, "ready");
-  else sendText(response, 503, "not ready");
+/** Anyone may ask, so those who ask at nearly the same time share one visit to the database. */
+const READINESS_GAP_MS = 50;
+
+export function readinessEndpoint(service: Service): (response: ServerResponse) => Promise<void> {
+  const isReady = paced(READINESS_GAP_MS, () => service.isReady());
+  return async (response) => {
+    if (await isReady()) sendText(response, 200, "ready");
+    else sendText(response, 503, "not ready");
+  };
 }
 
 /** These sample the event loop all the time, so they start only once something is watching. */
@@ -31,7 +38,7 @@ export async function serveMetrics(
   response: ServerResponse,
 ): Promise<void> {
   try {
-    await service.admitOperator(request.headers.authorization);
+    await service.admitOperator(request);
     collectProcessMetrics();
     sendText(response, 200, await register.metrics(), { "content-type": register.contentType });
   } catch (error) {

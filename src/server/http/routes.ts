@@ -1,21 +1,35 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { once } from "es-toolkit/function";
+import { countRequest, type DoorName } from "../../store/metrics.js";
 import type { Service } from "../service.js";
 import { serveBackup } from "./backup.js";
 import { serveDashboard } from "./dashboard.js";
+import { serveGraphiQL, wantsGraphiQL } from "./graphiql-page.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
-import { sendError, sendText, serveMetrics, serveReadiness } from "./operations.js";
+import { readinessEndpoint, sendError, sendText, serveMetrics } from "./operations.js";
+import { dropIfUnread, limitUnreadBody } from "./unread.js";
+
+const DOORS = new Map<string | undefined, DoorName>([
+  ["/graphql", "graphql"],
+  ["/mcp", "mcp"],
+]);
 
 export function routes(service: Service, basePath: string): RequestListener {
   const graphql = graphqlEndpoint(service);
+  const readiness = readinessEndpoint(service);
   // The SDK takes long to load, which a server that no MCP host calls need never pay.
   const mcp = once(async () => (await import("../mcp/endpoint.js")).mcpEndpoint(service));
   return (request, response) => {
+    limitUnreadBody(request, response);
     // There are no cookies, so a page on another origin can do only what its own token allows.
     if (request.headers.origin) response.setHeader("access-control-allow-origin", "*");
     if (request.method === "OPTIONS") return allowCrossOrigin(request, response);
-    switch (pathOf(request)) {
+    const path = pathOf(request);
+    countRequest(DOORS.get(path) ?? "other");
+    switch (path) {
       case "/graphql":
+        if (wantsGraphiQL(request))
+          return serveGraphiQL(request, response).catch((error) => sendError(response, error));
         return graphql.requestListener(request, response);
       case "/mcp":
         return mcp().then(
@@ -25,13 +39,14 @@ export function routes(service: Service, basePath: string): RequestListener {
       case "/healthz":
         return sendText(response, 200, "alive");
       case "/readyz":
-        return serveReadiness(service, response);
+        return readiness(response);
       case "/backup":
         return serveBackup(service, request, response);
       case "/metrics":
         return serveMetrics(service, request, response);
       default:
-        return serveDashboard(basePath, pathOf(request), request, response);
+        dropIfUnread(response);
+        return serveDashboard(basePath, path, request, response);
     }
   };
 }

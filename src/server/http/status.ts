@@ -15,10 +15,14 @@ const byCode = new Map<unknown, Http>([
 
 /** The HTTP side of an error that stopped a whole request. */
 export function httpOf({ extensions }: GraphQLFormattedError, otherwise: number): Http {
-  return byCode.get(extensions?.code) ?? { status: otherwise };
+  const wait = extensions?.retryAfterSeconds;
+  return (
+    byCode.get(extensions?.code) ??
+    (wait ? { status: 429, headers: { "retry-after": `${wait}` } } : { status: otherwise })
+  );
 }
 
-/** For an error met while a request was being admitted and read, where a limit can only be one on its size. */
+/** For an error met while a request was being admitted and read, where a limit with no time to wait is one on its size. */
 export function httpOfUnread(error: GraphQLFormattedError): Http {
   return httpOf(error, error.extensions?.code === "LIMIT_EXCEEDED" ? 413 : 400);
 }

@@ -7,14 +7,18 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
+import { describeSize, KiB, MiB } from "../../format/limits.js";
 import { refuse } from "../../format/refusal.js";
 import { callTool, findTool } from "../../mcp/call-tool.js";
 import type { Connection } from "../../mcp/connection.js";
 import { sdkServer, serverInfo } from "../../mcp/sdk-server.js";
+import { releaseBody } from "../http/read-body.js";
+import { dropIfUnread } from "../http/unread.js";
 import { changesBus } from "./notifications.js";
 
 /** Any of them may be answered with the largest file, and together they must fit in one reply. */
 const LARGEST_BATCH = 5;
+const LONGEST_LISTEN = 64 * KiB;
 const MODERN_REVISION = "2026-07-28";
 const MODERN_RESULT = { resultType: "complete", _meta: { [SERVER_INFO_META_KEY]: serverInfo } };
 
@@ -53,12 +57,17 @@ export async function answer(
     });
   }
 
+  // A stream keeps its request for as long as it is open.
+  if (method === "subscriptions/listen" && JSON.stringify(body).length > LONGEST_LISTEN) {
+    refuse("LIMIT_EXCEEDED", `A request to listen is over its limit of ${describeSize(LONGEST_LISTEN)}.`);
+  }
   const bus = method === "subscriptions/listen" ? await changesBus(connection, response) : undefined;
   const forSdk = toWebRequest(request, response);
   const reply =
     route.kind === "legacy"
       ? await answerLegacy(connection, forSdk, body)
       : await createMcpHandler(() => sdkServer(connection), { bus }).fetch(forSdk, { parsedBody: body });
+  releaseBody(response);
   response.writeHead(reply.status, Object.fromEntries(reply.headers));
   // A stream's feed waits for the socket itself, so nothing piles up here.
   for await (const chunk of reply.body ?? []) response.write(chunk);
@@ -91,6 +100,7 @@ export function sendJson(
   headers?: Record<string, string>,
 ): void {
   const json = Buffer.from(JSON.stringify(value));
+  if (json.length > MiB) dropIfUnread(response);
   response
     .writeHead(status, { "content-type": "application/json", "content-length": json.length, ...headers })
     .end(json);

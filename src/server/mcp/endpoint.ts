@@ -7,6 +7,7 @@ import { type Connection, type Door, ensureAgent } from "../../mcp/connection.js
 import { publicError } from "../graphql/errors.js";
 import { JSON_ONLY, NOT_JSON, readJsonBody } from "../http/json-body.js";
 import { checkJsonShape } from "../http/json-shape.js";
+import { releaseBody } from "../http/read-body.js";
 import { httpOfUnread } from "../http/status.js";
 import type { Service } from "../service.js";
 import { answer, sendJson } from "./answer.js";
@@ -25,7 +26,7 @@ export function mcpEndpoint(service: Service) {
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     // Before the body is read, so that a stranger cannot make the server hold one.
-    const caller = await service.admit(request.headers.authorization);
+    const caller = await service.admit("mcp", request);
     if (request.method === "GET") {
       const revision = request.headers["mcp-protocol-version"]?.toString();
       if (revision !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(revision))
@@ -36,19 +37,21 @@ export function mcpEndpoint(service: Service) {
     if (!isJsonContentType(request.headers["content-type"])) {
       return fail(response, 415, JSON_ONLY);
     }
-    const body = await readJsonBody(request, response);
+    const body = await readJsonBody(caller.project, request, response);
     // The body may have taken minutes to arrive.
     if (!isStillValid(caller)) throw tokenRefused();
     return answer(await connect(door, caller, request), request, body, response);
   }
 
   return (request: IncomingMessage, response: ServerResponse) =>
-    serve(request, response).catch((error) => {
-      const formatted = publicError(error);
-      const { status, headers } = httpOfUnread(formatted);
-      if (response.headersSent) response.destroy();
-      else fail(response, status, formatted.message, headers, formatted.extensions);
-    });
+    serve(request, response)
+      .catch((error) => {
+        const formatted = publicError(error);
+        const { status, headers } = httpOfUnread(formatted);
+        if (response.headersSent) response.destroy();
+        else fail(response, status, formatted.message, headers, formatted.extensions);
+      })
+      .finally(() => releaseBody(response));
 }
 
 async function connect(door: Door, caller: Caller, { url = "", headers }: IncomingMessage): Promise<Connection> {

@@ -6,12 +6,14 @@ import { readMemory } from "../../agents/memory.js";
 import { agentOf, type Connection } from "../../mcp/connection.js";
 import { ResourceFeed } from "../../mcp/resource-feed.js";
 import { drained } from "../backpressure.js";
+import { holdStream } from "../http/hold-stream.js";
 import { startEventStream } from "../http/start-event-stream.js";
 
 /** The agent's resource changes, for the SDK to filter and frame on `response`, which ends when they do. */
 export async function changesBus(connection: Connection, response: ServerResponse): Promise<ServerEventBus> {
   const { caller, door } = connection;
   const agent = agentOf(connection);
+  holdStream(caller, response);
   const memory = await readMemory(caller.project, agent);
   return {
     publish: noop,

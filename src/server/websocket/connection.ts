@@ -1,12 +1,16 @@
 import { once } from "node:events";
-import type { Duplex } from "node:stream";
+import type { Socket } from "node:net";
 import { CloseCode, type SubscribePayload } from "graphql-ws";
 import PQueue from "p-queue";
 import type { WebSocket } from "ws";
 import { isStillValid, tokenRefused } from "../../access/authenticate.js";
 import type { Caller } from "../../access/caller.js";
 import { watchSession } from "../../access/sessions.js";
+import type { Release } from "../../store/fair-share.js";
+import { countRequest } from "../../store/metrics.js";
 import { ServiceError } from "../../store/service-error.js";
+import { connectionQuota } from "../admission/quotas.js";
+import { strangerLimits } from "../admission/strangers.js";
 import { drained } from "../backpressure.js";
 import { publicError } from "../graphql/errors.js";
 import { executeOperation } from "../graphql/execute.js";
@@ -15,11 +19,18 @@ import { Subscription } from "../graphql/subscription.js";
 import type { Service } from "../service.js";
 import { Delivery } from "./delivery.js";
 import { nextPrefix, sendNext } from "./framing.js";
+import { MessageMeter } from "./message-meter.js";
 
 /** Close codes after which graphql-ws clients connect again. */
 export const SERVICE_RESTART = 1012;
 const TRY_AGAIN_LATER = 1013;
 
+export const MESSAGE_TOO_BIG = 1009;
+/** HTTP's 429, after which graphql-ws clients do not connect again. */
+const TOO_MANY = 4429;
+
+/** How long a socket that is turned away gets to learn why. */
+const FAREWELL_MS = 2000;
 const SUBSCRIPTIONS = 1000;
 const OPERATIONS_AT_ONCE = 8;
 
@@ -27,7 +38,15 @@ const OPERATIONS_AT_ONCE = 8;
 export class Connection {
   #caller: Caller | undefined;
   #stopWatching: (() => void) | undefined;
+  #release: Release | undefined;
+  /** Set when the token is good, but has no room for another connection. */
+  #refusal: ServiceError | undefined;
+  #strangerBytes = 0;
   #subscriptions = 0;
+  /** Present once the client has signed in. */
+  meter: MessageMeter | undefined;
+  /** Settles when the operation that was sent last has run, or has subscribed. */
+  lastStart: Promise<unknown> | undefined;
   /** Queries and mutations. Made on first use, since most sockets only subscribe. */
   #operations: PQueue | undefined;
   /** Keep-alive pings sent since the client was last heard from. */
@@ -36,22 +55,31 @@ export class Connection {
   constructor(
     private readonly service: Service,
     readonly socket: WebSocket,
-    readonly wire: Duplex,
+    readonly wire: Socket,
     private readonly authorizationHeader: string | undefined,
   ) {}
 
   /** False has graphql-ws close the socket with 4403. */
   async admit(parameters: Readonly<Record<string, unknown>> | undefined): Promise<boolean> {
     try {
-      this.#caller = await this.service.admit(
-        parameters?.authorization ?? parameters?.Authorization ?? this.authorizationHeader,
-      );
+      const authorization = parameters?.authorization ?? parameters?.Authorization ?? this.authorizationHeader;
+      this.#caller = await this.service.admit("websocket", { socket: this.wire, headers: { authorization } });
     } catch (error) {
       const { extensions } = publicError(error);
       if (extensions?.code !== "UNAUTHENTICATED") this.socket.close(TRY_AGAIN_LATER, "The service is unavailable");
       return false;
     }
     if (this.socket.readyState !== this.socket.OPEN) return false;
+    try {
+      this.#release = connectionQuota.take(this.#caller);
+    } catch (error) {
+      // Clients take most closings as a reason to come back, so the first operation is failed with the reason.
+      const refusal = error as ServiceError;
+      this.#refusal = refusal;
+      setTimeout(() => this.close(TOO_MANY, refusal.message), FAREWELL_MS).unref();
+      return true;
+    }
+    this.meter = new MessageMeter(this.socket, this.#caller.project);
     this.#stopWatching = watchSession({
       caller: this.#caller,
       end: (reason) =>
@@ -62,7 +90,33 @@ export class Connection {
     return true;
   }
 
+  /** Is told of each chunk from the wire, after ws has parsed it. */
+  read(bytes: number): void {
+    if (this.meter) {
+      this.meter.read(bytes);
+      return;
+    }
+    this.#strangerBytes += bytes;
+    if (this.#strangerBytes <= strangerLimits.socketBytes) return;
+    this.close(MESSAGE_TOO_BIG, "Too much was sent before signing in");
+    this.socket.pause();
+  }
+
+  /** Whether a message may be parsed. ws hands over those in a chunk before the chunk is counted. */
+  takes(message: Buffer): boolean {
+    if (this.socket.readyState !== this.socket.OPEN) return false;
+    return this.meter !== undefined || message.length <= strangerLimits.socketBytes;
+  }
+
+  /** ws would give a stranger half a minute to answer. */
+  close(code: number | undefined, reason: string | undefined): void {
+    this.socket.close(code, reason);
+    if (!this.meter) setTimeout(() => this.socket.terminate(), FAREWELL_MS).unref();
+  }
+
   closed(): void {
+    this.#release?.();
+    this.meter?.close();
     this.#stopWatching?.();
   }
 
@@ -70,6 +124,8 @@ export class Connection {
     id: string,
     { query, operationName, variables }: SubscribePayload,
   ): Promise<{ operation: Operation; delivery: Delivery }> {
+    countRequest("websocket");
+    if (this.#refusal) throw this.#refusal;
     // Left unanswered, an operation is sent again once the client has reconnected. An error would end it.
     if (this.service.stopping) await once(this.socket, "close");
     const caller = this.#caller;
@@ -93,7 +149,7 @@ export class Connection {
           `A connection may hold ${SUBSCRIPTIONS.toLocaleString("en")} subscriptions at most. Open another.`,
         );
       }
-      const subscription = await Subscription.open(this.service.store, caller, operation, variables ?? {});
+      const subscription = await Subscription.open(this.service.store, caller, operation, variables ?? {}, query);
       const stop = () => {
         this.#subscriptions -= 1;
         subscription.end();

@@ -1,0 +1,51 @@
+import type { Caller } from "../../access/caller.js";
+import type { Release } from "../../store/fair-share.js";
+import { ServiceError } from "../../store/service-error.js";
+
+const RETRY_AFTER_SECONDS = 30;
+const SCOPES = ["token", "project", "node"] as const;
+
+/** Counts what callers hold open on this node. */
+class Quota {
+  readonly #held = new Map<string, number>();
+
+  constructor(
+    private readonly things: string,
+    readonly limits: Record<(typeof SCOPES)[number], number>,
+  ) {}
+
+  /** Throws if there is no room. Releasing twice does no harm. */
+  take({ project, token }: Caller, amount = 1): Release {
+    const keys = { token: `token ${project.name} ${token.id}`, project: `project ${project.name}`, node: "node" };
+    const full = SCOPES.find((scope) => (this.#held.get(keys[scope]) ?? 0) + amount > this.limits[scope]);
+    if (full) {
+      throw new ServiceError(
+        "LIMIT_EXCEEDED",
+        `This ${full} is at its limit of ${this.limits[full].toLocaleString("en")} ${this.things}. Close some first.`,
+        { retryAfterSeconds: RETRY_AFTER_SECONDS },
+      );
+    }
+    let counted = Object.values(keys);
+    this.#count(counted, amount);
+    return () => {
+      this.#count(counted, -amount);
+      counted = [];
+    };
+  }
+
+  #count(keys: string[], change: number): void {
+    for (const key of keys) {
+      const held = (this.#held.get(key) ?? 0) + change;
+      if (held > 0) this.#held.set(key, held);
+      else this.#held.delete(key);
+    }
+  }
+}
+
+export const connectionQuota = new Quota("WebSockets and event streams", {
+  token: 20_000,
+  project: 25_000,
+  node: 30_000,
+});
+
+export const subscriptionQuota = new Quota("subscriptions", { token: 40_000, project: 50_000, node: 80_000 });
