@@ -1,19 +1,25 @@
 import type { ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import type { ServerEvent, ServerEventBus } from "@modelcontextprotocol/server";
 import { noop } from "es-toolkit/function";
 import { watchSession } from "../../access/sessions.js";
 import { readMemory } from "../../agents/memory.js";
 import { agentOf, type Connection } from "../../mcp/connection.js";
 import { ResourceFeed } from "../../mcp/resource-feed.js";
+import { subscriptionQuota } from "../admission/quotas.js";
 import { drained } from "../backpressure.js";
 import { holdStream } from "../http/hold-stream.js";
 import { startEventStream } from "../http/start-event-stream.js";
+
+/** A stream takes more heap than any other connection, so it leaves less room for subscriptions. */
+const SUBSCRIPTIONS_IN_A_STREAM = 2;
 
 /** The agent's resource changes, for the SDK to filter and frame on `response`, which ends when they do. */
 export async function changesBus(connection: Connection, response: ServerResponse): Promise<ServerEventBus> {
   const { caller, door } = connection;
   const agent = agentOf(connection);
   holdStream(caller, response);
+  finished(response, subscriptionQuota.take(caller, SUBSCRIPTIONS_IN_A_STREAM));
   const memory = await readMemory(caller.project, agent);
   return {
     publish: noop,
