@@ -6,6 +6,8 @@ import { perProject } from "../store/project.js";
 import type { Agent, Skill } from "../store/records.js";
 import { SortedTable } from "../store/sorted-table.js";
 
+const BULLET = "\n- ";
+
 /** A skill as a catalogue lists it. */
 export class Listing {
   readonly idCharacters: number;
@@ -15,11 +17,11 @@ export class Listing {
     readonly id: string,
     readonly description: string,
   ) {
-    this.idCharacters = countCodePoints(this.idLine);
+    this.idCharacters = BULLET.length + countCodePoints(id);
   }
 
   get idLine(): string {
-    return `\n- ${this.id}`;
+    return BULLET + this.id;
   }
 
   /** The description on one line, so that it cannot pass for another entry. */

@@ -3,7 +3,10 @@ export class SortedTable<T extends { readonly id: string }> extends Map<string, 
   readonly #inOrder: T[] = [];
 
   override set(id: string, record: T): this {
-    this.#inOrder.splice(this.placeOf(id), Number(this.has(id)), record);
+    // A table is first filled in order, which needs no search.
+    if ((this.#inOrder.at(-1)?.id ?? "") < id) this.#inOrder.push(record);
+    else if (this.has(id)) this.#inOrder[this.placeOf(id)] = record;
+    else this.#inOrder.splice(this.placeOf(id), 0, record);
     return super.set(id, record);
   }
 

@@ -24,7 +24,7 @@ interface Job {
 /** Keeps one transaction short enough that reads and pushes are not held up behind it. */
 const GROUP_COMMANDS = 512;
 /** Each load is a row, so one small command can write or delete a great many. */
-const GROUP_LOADS = 2000;
+const GROUP_LOADS = 1000;
 /** Where all projects share one write lock, a group takes no more commands after this long. */
 const SHARED_LOCK_MS = 20;
 
