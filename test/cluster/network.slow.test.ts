@@ -1,5 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import pg from "pg";
+import { connectionConfig } from "../../src/store/postgres/url.js";
+import { Watchdog } from "../../src/store/postgres/watchdog.js";
 import { edit } from "../kit/caller.js";
 import { onCleanup } from "../kit/cleanup.js";
 import { describeIfInstalled, ownCluster, startNode, via } from "../kit/nodes.js";
@@ -107,6 +109,22 @@ describeIfInstalled("a node and the network to its database", () => {
     await saves;
     expect(await versions(url)).toBe(2);
     expect(node.output).not.toContain("silent");
+  });
+
+  // No call is reliably slow between two statements, so this one uses the connections themselves.
+  test.concurrent("a node that is busy between statements keeps its lock", async () => {
+    const watchdog = new Watchdog(await connectionConfig(await cluster.createDatabase()));
+    const [busy, waiting] = [watchdog.newClient(), watchdog.newClient()];
+    for (const client of [busy, waiting]) {
+      await client.connect();
+      onCleanup(() => client.end());
+    }
+    await busy.query("BEGIN");
+    await busy.query("SELECT pg_advisory_xact_lock(1)");
+    const turn = waiting.query("SELECT pg_advisory_xact_lock(1)");
+    await pause(14_000);
+    expect((await busy.query("COMMIT")).command).toBe("COMMIT");
+    expect((await turn).rowCount).toBe(1);
   });
 
   test.concurrent("a lagging standby is neither read nor taken for a backup, and is left again", async () => {
