@@ -1,4 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { jest } from "@jest/globals";
+import PQueue from "p-queue";
 import pg from "pg";
 import { connectionConfig } from "../../src/store/postgres/url.js";
 import { Watchdog } from "../../src/store/postgres/watchdog.js";
@@ -13,6 +15,11 @@ const skillId = "project/tea";
 const UPDATE = "mutation ($input: UpdateSkillInput!) { updateSkill(input: $input) { saved } }";
 const SAVING = 'INSERT INTO "Version"';
 const UNAVAILABLE = ["UNAVAILABLE"];
+
+jest.setTimeout(180_000);
+// Starting is the one part of these tests that takes the processor, and all at once they would not start in time.
+const starts = new PQueue({ concurrency: 1 });
+const startInTurn = (url) => starts.add(() => startNode(url));
 
 const readiness = async ({ url }) => (await fetch(new URL("/readyz", url))).status;
 const refusal = (admin, more = {}) => admin.thrown(UPDATE, { input: { skillId, ...edit("Boil", "Warm"), ...more } });
@@ -35,7 +42,7 @@ describeIfInstalled("a node and the network to its database", () => {
   async function behindProxy(on = cluster) {
     const url = await on.createDatabase();
     const proxy = await proxyTo(url);
-    const node = await startNode(proxy.url);
+    const node = await startInTurn(proxy.url);
     const admin = await node.newProject();
     await admin.create(skillId);
     return { url, proxy, node, admin };
@@ -61,7 +68,7 @@ describeIfInstalled("a node and the network to its database", () => {
 
   test.concurrent("a partition fails every waiting call, and other nodes get the lock", async () => {
     const { url, proxy, node, admin } = await behindProxy();
-    const there = via(await startNode(url), admin);
+    const there = via(await startInTurn(url), admin);
     const partitioned = proxy.after([SAVING], () => proxy.partition());
     const together = Array.from({ length: 20 }, (_, index) => `project/s${index}`).map((id) =>
       admin.create(id).then(
@@ -97,7 +104,7 @@ describeIfInstalled("a node and the network to its database", () => {
 
   test.concurrent("a long statement, and a long wait for its lock, are not cut off", async () => {
     const { url, node, admin } = await behindProxy();
-    const there = via(await startNode(url), admin);
+    const there = via(await startInTurn(url), admin);
     const holder = new pg.Client(url);
     await holder.connect();
     onCleanup(() => holder.end());
