@@ -2,6 +2,8 @@ import { actorOf, type Caller } from "../access/caller.js";
 import { refuse } from "../format/refusal.js";
 import { eraseVersions, scrubIfDue } from "../store/erase.js";
 import type { Skill } from "../store/records.js";
+import { isUnavailable, ServiceError } from "../store/service-error.js";
+import { explainSqliteError } from "../store/sqlite/failures.js";
 import { changeSkill } from "./change-skill.js";
 import { pointersInUse } from "./pointers.js";
 import { findVersion, refuseMissingVersion } from "./versions.js";
@@ -35,8 +37,20 @@ export async function redactVersions(
       draft.statements.push((client) => eraseVersions(client, project.name, skill.id, numbers));
     },
   );
-  await scrubIfDue(project.database);
+  await scrubIfDue(project.database).catch(reportUnfinished);
   return result;
+}
+
+/** The erasure is committed by now, so a bare failure would leave the admin to guess where the secret is. */
+function reportUnfinished(cause: unknown): never {
+  if (!isUnavailable(cause)) throw cause;
+  const { message } = explainSqliteError(cause, "SQLite's file") as Error;
+  throw new ServiceError(
+    "UNAVAILABLE",
+    "The versions are redacted and can no longer be read through Skillwire, but their text may still be in the " +
+      `database's files. ${message} Redact the same versions again to finish and confirm the erasure.`,
+    { cause },
+  );
 }
 
 function checkNotInUse({ id, latest, labels }: Skill, number: number, followed: ReadonlySet<string>): void {

@@ -58,4 +58,23 @@ describeIfInstalled("a redacted secret leaves PostgreSQL's table files", () => {
     await Promise.all([redact(), pause(1000).then(() => reader.query("COMMIT"))]);
     expect(await filesHolding(secret)).toEqual([]);
   });
+
+  test("but a role that does not own the tables is told that it stays, until the owner starts a node", async () => {
+    const { secret } = await leak("unowned");
+    await runSql(
+      cluster.url,
+      `CREATE ROLE app LOGIN PASSWORD 'app';
+      GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO app`,
+    );
+    const node = await startNode(Object.assign(new URL(cluster.url), { username: "app", password: "app" }).href);
+    await node.root.create("project/by-app");
+    await node.root.register("bot", ["by-app"]);
+    const redact = () => node.root.redact("project/unowned", [1, 2]);
+    for (const _ of ["first", "again"])
+      await expect(redact()).rejects.toThrow(/no longer be read.*still be in the database's files.*does not own/);
+    expect(await filesHolding(secret)).not.toEqual([]);
+    await startNode(cluster.url);
+    expect(await filesHolding(secret)).toEqual([]);
+    await redact();
+  });
 });

@@ -1,4 +1,4 @@
-import { PrismaPg } from "@prisma/adapter-pg";
+import { pick } from "es-toolkit/object";
 import type { PoolConfig } from "pg";
 import { asUnavailable, type Client, type Database, transactionOptions } from "../database.js";
 import { PrismaClient } from "../generated/postgres/client.js";
@@ -6,6 +6,7 @@ import type { PrismaClient as SqliteClient } from "../generated/sqlite/client.js
 import { ServiceError } from "../service-error.js";
 import { PostgresCluster } from "./cluster.js";
 import { migrate } from "./migrate.js";
+import { SchemaAdapter } from "./schema.js";
 import { scrub } from "./scrub.js";
 import { connectionConfig } from "./url.js";
 import { Watchdog } from "./watchdog.js";
@@ -17,9 +18,13 @@ export async function openPostgres(connectionString: string): Promise<Database> 
   const config = connectionConfig(connectionString);
   const schema = await migrate(config);
   const watchdog = new Watchdog(config);
+  const lifetimes = pick(config, ["maxLifetimeSeconds", "idleTimeoutMillis"]);
   // Two pools, because a command reads while its transaction is open: sharing one could leave none for it.
-  const reader = connect(watchdog.poolConfig({ max: 6, query_timeout: READ_TIMEOUT_MS }), schema);
-  const writer = connect(watchdog.poolConfig({ max: 4, connectionTimeoutMillis: transactionOptions.maxWait }), schema);
+  const reader = connect(watchdog.poolConfig({ ...lifetimes, max: 6, query_timeout: READ_TIMEOUT_MS }), schema);
+  const writer = connect(
+    watchdog.poolConfig({ ...lifetimes, max: 4, connectionTimeoutMillis: transactionOptions.maxWait }),
+    schema,
+  );
   const cluster = await PostgresCluster.join(watchdog, reader);
   const writeOptions = { ...transactionOptions, ...(await readCommitted(reader)) };
 
@@ -44,7 +49,7 @@ export async function openPostgres(connectionString: string): Promise<Database> 
         }, writeOptions)
         .catch(asUnavailable),
     isWritable: async () => cluster.holdsLease,
-    scrub: () => scrub(writer).catch(asUnavailable),
+    scrub: () => scrub(writer, schema).catch(asUnavailable),
     async backup() {
       throw new ServiceError(
         "INVALID_INPUT",
@@ -74,7 +79,7 @@ async function readCommitted(client: Client): Promise<{ isolationLevel?: never }
 /** Both clients come from the same models, but their types do not unify. This is the one place that says so. */
 function connect(config: PoolConfig, schema: string): SqliteClient {
   return new PrismaClient({
-    adapter: new PrismaPg(config, { schema }),
+    adapter: new SchemaAdapter(config, { schema }),
     errorFormat: "minimal",
   }) as unknown as SqliteClient;
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import type { Client } from "../database.js";
 import { ServiceError } from "../service-error.js";
 
@@ -19,9 +20,26 @@ export const KEEP_OUT_OF_STATISTICS = ERASABLE.flatMap(([table, columns]) =>
 ).join("");
 
 /** Rewrites the tables, since a plain VACUUM only marks the space as free. */
-export async function scrub(client: Client): Promise<void> {
+export async function scrub(client: Client, schema: string): Promise<void> {
   await outlastOpenTransactions(client);
-  for (const [table] of ERASABLE) await client.$executeRawUnsafe(`VACUUM FULL "${table}"`);
+  for (const [table] of ERASABLE) {
+    const name = `${pg.escapeIdentifier(schema)}."${table}"`;
+    const before = await fileOf(client, name);
+    await client.$executeRawUnsafe(`VACUUM FULL ${name}`);
+    // To a role that may not rewrite a table, PostgreSQL gives a warning and reports success.
+    if ((await fileOf(client, name)) !== before) continue;
+    throw new ServiceError(
+      "UNAVAILABLE",
+      `PostgreSQL did not rewrite the table "${table}", which the server's database role does not own. Make that role ` +
+        "the owner of the tables or of the database, or start a node once with the owner's URL.",
+    );
+  }
+}
+
+async function fileOf(client: Client, table: string): Promise<string | undefined> {
+  const [row] = await client.$queryRaw<{ file: string }[]>`
+    SELECT pg_relation_filenode(${table}::text::regclass)::text AS file`;
+  return row?.file;
 }
 
 /**
@@ -43,6 +61,6 @@ async function outlastOpenTransactions(client: Client): Promise<void> {
   }
   throw new ServiceError(
     "UNAVAILABLE",
-    "A long transaction, such as a backup, keeps the erased text in PostgreSQL's files. Try again when it ends.",
+    "A long transaction, such as a backup, holds up PostgreSQL's rewrite. Wait for it to end.",
   );
 }
