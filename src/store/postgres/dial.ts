@@ -47,7 +47,8 @@ export async function dial(address: Address, tls: TlsPolicy, startup: Buffer, si
       });
     } else if (secureContext) {
       if (!attempts.includes("plain")) throw new Error("the server does not offer TLS, which the URL requires.");
-      if (refusal) return refusal;
+      socket.destroy();
+      continue;
     }
 
     socket.write(startup);
@@ -55,9 +56,8 @@ export async function dial(address: Address, tls: TlsPolicy, startup: Buffer, si
     socket.unshift(answer);
     // pg_hba.conf can refuse one kind of connection and take the other.
     const refused = answer.toString("latin1", 0, 1) === "E";
-    const triedPlainAlready = attempt === "tls" && !(socket instanceof TLSSocket);
     if (!refused && !local) warnIfExposed(address, tls, socket instanceof TLSSocket);
-    if (!refused || triedPlainAlready) return socket;
+    if (!refused) return socket;
     refusal ??= socket;
   }
   return refusal as Socket;

@@ -1,3 +1,4 @@
+import { PrismaPg } from "@prisma/adapter-pg";
 import { pick } from "es-toolkit/object";
 import type { PoolConfig } from "pg";
 import { asUnavailable, type Client, type Database, transactionOptions } from "../database.js";
@@ -18,12 +19,18 @@ export async function openPostgres(connectionString: string): Promise<Database> 
   const config = connectionConfig(connectionString);
   const schema = await migrate(config);
   const watchdog = new Watchdog(config);
+  const Adapter = config.schema ? SchemaAdapter : PrismaPg;
   const lifetimes = pick(config, ["maxLifetimeSeconds", "idleTimeoutMillis"]);
   // Two pools, because a command reads while its transaction is open: sharing one could leave none for it.
-  const reader = connect(watchdog.poolConfig({ ...lifetimes, max: 6, query_timeout: READ_TIMEOUT_MS }), schema);
+  const reader = connect(
+    watchdog.poolConfig({ ...lifetimes, max: 6, query_timeout: READ_TIMEOUT_MS }),
+    schema,
+    Adapter,
+  );
   const writer = connect(
     watchdog.poolConfig({ ...lifetimes, max: 4, connectionTimeoutMillis: transactionOptions.maxWait }),
     schema,
+    Adapter,
   );
   const cluster = await PostgresCluster.join(watchdog, reader);
   const writeOptions = { ...transactionOptions, ...(await readCommitted(reader)) };
@@ -77,9 +84,9 @@ async function readCommitted(client: Client): Promise<{ isolationLevel?: never }
 }
 
 /** Both clients come from the same models, but their types do not unify. This is the one place that says so. */
-function connect(config: PoolConfig, schema: string): SqliteClient {
+function connect(config: PoolConfig, schema: string, Adapter: typeof PrismaPg | typeof SchemaAdapter): SqliteClient {
   return new PrismaClient({
-    adapter: new SchemaAdapter(config, { schema }),
+    adapter: new Adapter(config, { schema }),
     errorFormat: "minimal",
   }) as unknown as SqliteClient;
 }
