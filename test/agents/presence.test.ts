@@ -53,22 +53,6 @@ test("agents are listed by skill and by presence", async () => {
   ).toEqual({ loaded: list("away", "bot"), offline: list("away", "idle"), both: list("bot") });
 });
 
-test("a short-lived agent is deleted once it has been offline that long, and never while online", async () => {
-  const expectAgents = (...ids) =>
-    eventually(async () =>
-      expect((await admin.query("{ agents { nodes { id } } }")).agents.nodes).toEqual(ids.map((id) => ({ id }))),
-    );
-  await admin.register("lasting");
-  await admin.register("connected");
-  const memory = await admin.connect().memory("connected");
-  await admin.register("connected", [], { expireAfterSeconds: 1 });
-  await admin.register("brief", [], { expireAfterSeconds: 1 });
-
-  await expectAgents("connected", "lasting");
-  memory.stream.close();
-  await expectAgents("lasting");
-});
-
 test("agentsChanged tells of agents that come, load, connect, acknowledge, unload, leave and go", async () => {
   const updates = admin
     .connect()

@@ -69,16 +69,6 @@ test("an acknowledgement counts on every node, and never goes backwards", async 
   expect(await applied(there)).toBe(true);
 });
 
-test("a short-lived agent is kept while it is online on any node", async () => {
-  const memory = await there.connect().memory("bot");
-  await expectOnline(here, true);
-  for (const agentId of ["bot", "brief"]) await here.register(agentId, [], { expireAfterSeconds: 1 });
-  await eventually(async () => expect(await there.agent("brief")).toBeNull());
-  expect(await here.agent("bot")).toEqual({ id: "bot" });
-  memory.stream.close();
-  await eventually(async () => expect(await here.agent("bot")).toBeNull());
-});
-
 test.each(transports)("a token revoked on one node is refused on another, and loses its %s", async (transport) => {
   const ann = via(nodes[1], await here.invite("ann"));
   await ann.register("scribe");

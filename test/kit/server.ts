@@ -36,6 +36,10 @@ export class Server {
     this.#options = options;
   }
 
+  get pid() {
+    return this.#process?.pid;
+  }
+
   /** The root token's caller: user `admin` in project `default`. */
   get root() {
     return new Caller(this, this.rootToken);
