@@ -1,4 +1,4 @@
-import { Composer, type CST, type Document, Lexer, Parser } from "yaml";
+import { Composer, CST, type Document, Lexer, Parser } from "yaml";
 import { SKILL_MD } from "./files.js";
 import { describeSize, MiB } from "./limits.js";
 import { refuse } from "./refusal.js";
@@ -40,7 +40,8 @@ export class BoundedYaml {
     const parser = new Parser();
     for (const lexeme of new Lexer().lex(text)) {
       if (++this.tokens > MAX_TOKENS) refuseFrontmatter("is over the limit of 10,000 YAML tokens");
-      checkDepth(parser.stack.length);
+      // Beside the open lists and mappings, the stack holds the document and the value being read.
+      if (parser.stack.length > MAX_DEPTH) checkDepth(parser.stack.filter(CST.isCollection).length);
       yield* parser.next(lexeme);
     }
     yield* parser.end();
@@ -71,7 +72,8 @@ function checkDepth(depth: number): void {
 /** Undefined when an alias has no anchor, as in a value typed `*important*`. */
 function resolveAliases(document: Document.Parsed): unknown {
   try {
-    return document.toJS({ maxAliasCount: MAX_ALIASES });
+    // The library counts the anchor along with its aliases.
+    return document.toJS({ maxAliasCount: MAX_ALIASES + 1 });
   } catch (error) {
     if (String(error).includes("Unresolved alias")) return undefined;
     return refuseFrontmatter(`repeats YAML aliases past the limit of ${MAX_ALIASES}`);
