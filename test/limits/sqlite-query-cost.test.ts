@@ -12,6 +12,9 @@ function deep(levels: number) {
   return `{ skill(id: "writing-skills") { ${path.slice(1).join(" ")} id ${"}".repeat(levels)}`;
 }
 
+const deepIntrospection = (levels: number) =>
+  `{ __type(name: "Query") { ${"ofType { ".repeat(levels - 2)} name ${"}".repeat(levels)}`;
+
 const NO_CHANGE = 'deleteAgent(input: { agentId: "nobody" }) { deletedId }';
 const withTokens = (count: number) =>
   `mutation { updateSkill(input: { skillId: "a", deleteFiles: [${'"" '.repeat(count - 20)}] }) { saved } }`;
@@ -29,6 +32,11 @@ test.each([
 ])("a query may reach %s and no more", async (name, limit, queryOf) => {
   expect(await errorsOf(server.root, queryOf(limit + 1))).toMatchObject(over(name));
   expect(await errorsOf(server.root, queryOf(limit))).toBeUndefined();
+});
+
+test("introspection may reach 30 levels and no more", async () => {
+  expect(await errorsOf(server.root, deepIntrospection(31))).toMatchObject(over("levels of depth"));
+  expect(await errorsOf(server.root, deepIntrospection(30))).toBeUndefined();
 });
 
 test("fragments count each time that they are spread", async () => {

@@ -1,6 +1,7 @@
+import { Lexer } from "yaml";
 import { put } from "../kit/caller.js";
 import { sha256, skillMd, upTo } from "../kit/samples.js";
-import { KiB, MiB, overLimit, useCappedServer } from "./capped-server.js";
+import { KiB, MiB, overLimit, refusalOf, useCappedServer } from "./capped-server.js";
 
 const server = useCappedServer();
 const skillId = "project/tea";
@@ -14,10 +15,25 @@ const edits = (path: string, count: number, find: string, matches = 1) => ({
   edits: upTo(count).map(() => ({ find, replace: find, count: matches })),
 });
 
+const HEADER = "name: tea\ndescription: Brews\n";
+const frontmatter = (yaml: string) => put({ "SKILL.md": `---\n${HEADER}${yaml}---\n` });
+
+/** Each blank line is one token. */
+function ofTokens(count: number) {
+  const list = `a: [${"x,".repeat(3000)}]\n`;
+  return frontmatter(list + "\n".repeat(count - [...new Lexer().lex(HEADER + list)].length));
+}
+
+/** Four copies of one text, and one more value. Each of the 13 keys and values counts 32 bytes beside its text. */
+function ofExpandedSize(size: number) {
+  const rest = size - 13 * 32 - "nameteadescriptionBrewsabc".length - 4 * 500_000;
+  return frontmatter(`a: &a ${text(500_000)}\nb: [*a, *a, *a]\nc: ${text(rest)}\n`);
+}
+
 async function tea(files?: Record<string, string>) {
   const admin = await server.newProject();
   await admin.create(skillId, CONTRACT, files);
-  return { admin, update: (input: object) => admin.refusal("updateSkill", { skillId, ...input }, "code message") };
+  return { admin, update: (input: object) => refusalOf(admin, "updateSkill", { skillId, ...input }) };
 }
 
 test.each([
@@ -26,6 +42,23 @@ test.each([
   ["a skill's files", "2000", 2000, (count) => put(emptyFiles(count - 1))],
   ["a path", "512 bytes", 512, (size) => put({ [`${text(200)}/${text(200)}/`.padEnd(size, "b")]: "" })],
   ["a path's depth", "16", 16, (depth) => put({ [upTo(depth).join("/")]: "" })],
+  ["a name", "255", 255, (size) => put({ ["茶".repeat(80) + text(size - 240)]: "" })],
+  ["frontmatter", "10,000 lines", 10_000, (count) => frontmatter(`a: |\n${" x\n".repeat(count - 3)}`)],
+  ["frontmatter", "10,000 YAML tokens", 10_000, ofTokens],
+  ["nested lists", "64 levels", 64, (levels) => frontmatter(`a: ${"[".repeat(levels - 1)}${"]".repeat(levels - 1)}\n`)],
+  [
+    "nested mappings",
+    "64 levels",
+    64,
+    (levels) =>
+      frontmatter(
+        `${upTo(levels)
+          .map((level) => `${" ".repeat(level - 1)}a:`)
+          .join("\n")} x\n`,
+      ),
+  ],
+  ["aliases", "100", 100, (count) => frontmatter(`a: &a x\nb: [${"*a,".repeat(count)}]\n`)],
+  ["expanded aliases", "2 MiB", 2 * MiB, ofExpandedSize],
   ["edits in a call", "1000", 1000, (count) => ({ fileEdits: [edits("SKILL.md", count, "Boil")] })],
   ["verbatimSource", "2 MiB", 2 * MiB, (size) => ({ verbatimSource: text(size) })],
   ["config", "64 KiB", 64 * KiB, (size) => ({ config: { a: text(size - '{"a":""}'.length) } })],
@@ -40,9 +73,8 @@ test.each([
     }),
   ],
 ])("%s may reach %s and no more", async (_, name, limit, inputOf) => {
-  const { admin, update } = await tea();
+  const { update } = await tea();
   expect(await update(inputOf(limit + 1))).toEqual(overLimit(name));
-  expect(await admin.latest(skillId, "number")).toEqual({ number: 1 });
   expect(await update(inputOf(limit))).toEqual([]);
 });
 

@@ -1,0 +1,106 @@
+import { mcpUrl } from "../kit/mcp.js";
+import { skillMd, upTo } from "../kit/samples.js";
+import { overLimit, refusalOf, useCappedServer } from "./capped-server.js";
+
+const server = useCappedServer();
+const skillId = "project/tea";
+const text = (length: number) => "a".repeat(length);
+const invalid = (name: string) => [{ code: "INVALID_INPUT", message: expect.stringContaining(name) }];
+const folder = (name: string, source = name) => ({ source, files: [{ path: "SKILL.md", content: skillMd(name) }] });
+const names = (count: number) => upTo(count).map((number) => `tea-${number}`);
+
+async function withTea() {
+  const admin = await server.newProject();
+  await admin.create(skillId);
+  return admin;
+}
+
+async function withSkills(count: number) {
+  const admin = await server.newProject();
+  await admin.succeed("importSkills", { skills: names(count).map((name) => folder(name)) });
+  return admin;
+}
+
+test("an idempotencyKey may reach 256 characters and no more", async () => {
+  const admin = await withTea();
+  const save = (length) => refusalOf(admin, "updateSkill", { skillId, config: { a: 1 }, idempotencyKey: text(length) });
+  expect(await save(257)).toEqual(invalid("256"));
+  expect(await save(256)).toEqual([]);
+});
+
+test("a call may load or unload 200 skills and no more", async () => {
+  const admin = await withSkills(201);
+  await admin.register("bot");
+  for (const [name, left] of [
+    ["loadSkills", 200],
+    ["unloadSkills", 0],
+  ] as const) {
+    expect(await refusalOf(admin, name, { agentId: "bot", skills: names(201) })).toEqual(overLimit("200"));
+    expect(await refusalOf(admin, name, { agentId: "bot", skills: names(200) })).toEqual([]);
+    expect((await admin.agent("bot", "loadedSkills { id }")).loadedSkills).toHaveLength(left);
+  }
+});
+
+test("a call may redact 500 versions and no more", async () => {
+  const admin = await withTea();
+  await Promise.all(upTo(501).map((round) => admin.update(skillId, { config: { round } }, "saved")));
+  const redact = (count) => refusalOf(admin, "redactVersions", { skillId, versions: upTo(count) });
+  expect(await redact(501)).toEqual(overLimit("500"));
+  expect(await redact(500)).toEqual([]);
+  expect(
+    await admin.skill(skillId, "a: version(number: 500) { redacted } b: version(number: 501) { redacted }"),
+  ).toEqual({ a: { redacted: true }, b: { redacted: false } });
+});
+
+test.each(["skillsLimit", "loadedSkillsLimit"])("an agent's %s may reach 10,000,000 and no more", async (name) => {
+  const admin = await server.newProject();
+  const register = (limit) => refusalOf(admin, "registerAgent", { agentId: "bot", [name]: limit });
+  expect(await register(10_000_001)).toEqual(invalid("10,000,000"));
+  expect(await register(10_000_000)).toEqual([]);
+});
+
+test("a subscription may name 500 skills and no more", async () => {
+  const admin = await withSkills(500);
+  await admin.create("project/tea-501");
+  const [socket, after] = [admin.connect(), await admin.cursor()];
+  expect((await socket.skillChanged({ after, skillIds: names(501) }).ended()).codes).toEqual(["LIMIT_EXCEEDED"]);
+  const events = socket.skillChanged({ after, skillIds: names(500) });
+  await admin.edit("project/tea-500", "Boil", "Warm");
+  expect((await events.next()).version.id).toBe("project/tea-500@2");
+});
+
+test("an MCP batch may hold 5 messages and no more", async () => {
+  const send = async (count) => {
+    const response = await fetch(mcpUrl(server.root), {
+      method: "POST",
+      headers: {
+        ...server.root.headers,
+        "content-type": "application/json",
+        accept: "application/json, text/event-stream",
+      },
+      body: JSON.stringify(upTo(count).map((id) => ({ jsonrpc: "2.0", id, method: "ping" }))),
+    });
+    return response.json();
+  };
+  expect(await send(6)).toMatchObject({ jsonrpc: "2.0", error: { message: expect.stringContaining("5 messages") } });
+  expect(await send(5)).toEqual(upTo(5).map((id) => ({ jsonrpc: "2.0", id, result: {} })));
+});
+
+const fingerprint = `sha256:${"0".repeat(64)}`;
+
+test.each([
+  ["folders", 500, (count) => ({ skills: names(count).map((name) => folder(name)) })],
+  ["namesakes", 10_000, (count) => ({ namesakes: upTo(count).map((at) => ({ source: `${at}/tea`, fingerprint })) })],
+  ["ancestors", 500, (count) => ({ revision: "a", ancestors: names(count) })],
+  ["characters of origin", 1024, (length) => ({ origin: text(length) })],
+  ["characters of root", 1024, (length) => ({ root: text(length) })],
+  ["characters of path", 1024, (length) => ({ path: text(length) })],
+  ["characters of source", 1024, (length) => ({ skills: [folder("tea", `${text(length - 4)}/tea`)] })],
+  ["characters of revision", 128, (length) => ({ revision: text(length) })],
+])("importSkills takes %s up to %i and no more", async (_, limit, inputOf) => {
+  const admin = await server.newProject();
+  const inputAt = (size) => ({ skills: [folder("tea")], ...inputOf(size) });
+  expect(await refusalOf(admin, "importSkills", inputAt(limit + 1))).toEqual(overLimit(`limit of ${limit}`));
+  const { results } = await admin.succeed("importSkills", inputAt(limit), "results { outcome }");
+  expect(results).toEqual(inputAt(limit).skills.map(() => ({ outcome: "CREATED" })));
+});
