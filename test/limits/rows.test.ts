@@ -34,6 +34,8 @@ const TESTED = {
     "Versions redacted | 500": "redact 500",
     "An agent's limit for a block | 10,000,000 characters": "may reach 10,000,000",
     "Messages in an MCP batch | 5": "may hold 5 messages",
+    "An MCP `subscriptions/listen` request | 64 KiB": "listen over MCP may reach 64 KiB",
+    "Database checks for `/readyz` | One every 50 ms": "callers of /readyz share",
     "`skillIds` | 500": "may name 500 skills",
   },
   "sqlite-transport.test.ts": {
@@ -56,6 +58,20 @@ const TESTED = {
     "Size | 128 MiB": "may hold 128 MiB",
     "Cost | 250,000 fields": "may hold 250,000 fields",
     "agents' memory | 128 MiB": "may read 128 MiB",
+  },
+  "sqlite-doors.slow.test.ts": {
+    "over 64 KiB | 16 KiB in 15 s": "a slow body gets through",
+    "together | 20,000 | 25,000 | 30,000": "sockets and streams are limited together",
+    "Connections that have shown none | 12,000": "gives way to a newcomer",
+    "or `connection_init` | 10 s": "is dropped for silence, slow headers",
+    "before `connection_ack` | 8 KiB": "may send 8 KiB on a WebSocket",
+    "The body of a refused request | 1 MiB is read and dropped": "an endless refused body",
+  },
+  "sqlite-subscriptions.slow.test.ts": {
+    "GraphQL subscriptions | 40,000 | 50,000 | 80,000": "may hold 40,000 subscriptions",
+  },
+  "../server/sharing.test.ts": {
+    "One batch every 20 ms, 500 to a query": "a thousand made-up tokens cost two queries",
   },
   "sqlite-deletions.slow.test.ts": { "reader is behind | 100,000": "100,000 deletions behind" },
 };

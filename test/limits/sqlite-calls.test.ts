@@ -1,6 +1,10 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "../kit/cleanup.js";
 import { mcpUrl } from "../kit/mcp.js";
 import { skillMd, upTo } from "../kit/samples.js";
-import { overLimit, refusalOf, useCappedServer } from "./capped-server.js";
+import { startServer } from "../kit/server.js";
+import { CAPPED_HEAP, cappedOptions, KiB, overLimit, refusalOf, useCappedServer } from "./capped-server.js";
 
 const server = useCappedServer();
 const skillId = "project/tea";
@@ -69,21 +73,51 @@ test("a subscription may name 500 skills and no more", async () => {
   expect((await events.next()).version.id).toBe("project/tea-500@2");
 });
 
+function postMcp(body: string, headers?: object) {
+  const types = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  return fetch(mcpUrl(server.root), {
+    method: "POST",
+    headers: { ...server.root.headers, ...types, ...headers },
+    body,
+  });
+}
+
 test("an MCP batch may hold 5 messages and no more", async () => {
-  const send = async (count) => {
-    const response = await fetch(mcpUrl(server.root), {
-      method: "POST",
-      headers: {
-        ...server.root.headers,
-        "content-type": "application/json",
-        accept: "application/json, text/event-stream",
-      },
-      body: JSON.stringify(upTo(count).map((id) => ({ jsonrpc: "2.0", id, method: "ping" }))),
-    });
-    return response.json();
-  };
+  const send = async (count) =>
+    (await postMcp(JSON.stringify(upTo(count).map((id) => ({ jsonrpc: "2.0", id, method: "ping" }))))).json();
   expect(await send(6)).toMatchObject({ jsonrpc: "2.0", error: { message: expect.stringContaining("5 messages") } });
   expect(await send(5)).toEqual(upTo(5).map((id) => ({ jsonrpc: "2.0", id, result: {} })));
+});
+
+test("a request to listen over MCP may reach 64 KiB and no more", async () => {
+  const [method, revision] = ["subscriptions/listen", "2026-07-28"];
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": revision,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const bodyOf = (id: string) =>
+    JSON.stringify({ jsonrpc: "2.0", id, method, params: { notifications: { resourcesListChanged: true }, _meta } });
+  const listen = (size) =>
+    postMcp(bodyOf(text(size - bodyOf("").length)), { "mcp-protocol-version": revision, "mcp-method": method });
+  expect(await (await listen(64 * KiB + 1)).json()).toMatchObject({
+    error: { message: expect.stringContaining("64 KiB") },
+  });
+  const stream = await listen(64 * KiB);
+  await stream.body.cancel();
+  expect(stream.headers.get("content-type")).toBe("text/event-stream");
+});
+
+test("callers of /readyz share one check of the database every 50 ms", async () => {
+  const file = join(temporaryFolder(), "statements");
+  const counter = new URL("../sharing/count-statements.js", import.meta.url).href;
+  const env = { NODE_OPTIONS: `${CAPPED_HEAP.NODE_OPTIONS} --import ${counter}`, STATEMENT_COUNT_FILE: file };
+  const { url } = await startServer({ ...cappedOptions(), env });
+  const [before, startedAt] = [statSync(file).size, performance.now()];
+  const statuses = await Promise.all(upTo(200).map(async () => (await fetch(new URL("/readyz", url))).status));
+  const checks = statSync(file).size - before;
+  expect(new Set(statuses)).toEqual(new Set([200]));
+  expect(checks).toBeGreaterThan(0);
+  expect(checks).toBeLessThanOrEqual(2 + (performance.now() - startedAt) / 50);
 });
 
 const fingerprint = `sha256:${"0".repeat(64)}`;
