@@ -68,7 +68,7 @@ const TESTED = {
     "The body of a refused request | 1 MiB is read and dropped": "an endless refused body",
   },
   "sqlite-subscriptions.slow.test.ts": {
-    "GraphQL subscriptions | 40,000 | 50,000 | 80,000": "may hold 40,000 subscriptions",
+    "counted as two | 40,000 | 50,000 | 80,000": "may hold 40,000 subscriptions",
   },
   "../server/sharing.test.ts": {
     "One batch every 20 ms, 500 to a query": "a thousand made-up tokens cost two queries",
