@@ -86,7 +86,8 @@ describeIfInstalled("a node and the network to its database", () => {
 
     proxy.heal();
     await eventually(async () => expect(await readiness(node)).toBe(200));
-    await admin.edit(skillId, "Heat", "Warm");
+    // A save may still queue behind a handshake that began during the partition.
+    await eventually(() => admin.edit(skillId, "Heat", "Warm"));
     expect(await versions(url)).toBe(3);
   });
 

@@ -22,6 +22,7 @@ export class Watchdog {
   /** The tags of dropped connections whose transactions the server may still hold open. */
   readonly #dropped = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
+  #connectedAt = 0;
   #asking = false;
   #serverIsFull = false;
   #unreachable: { error: unknown; until: number } | undefined;
@@ -48,10 +49,13 @@ export class Watchdog {
     const startedAt = performance.now();
     if (this.#unreachable && startedAt < this.#unreachable.until) throw this.#unreachable.error;
     try {
-      return await connect();
+      const connected = await connect();
+      this.#connectedAt = performance.now();
+      return connected;
     } catch (error) {
       const now = performance.now();
-      if (now - startedAt > SLOW_FAILURE_MS) this.#unreachable = { error, until: now + FAIL_FAST_MS };
+      if (now - startedAt > SLOW_FAILURE_MS && this.#connectedAt < startedAt)
+        this.#unreachable = { error, until: now + FAIL_FAST_MS };
       throw error;
     }
   }
