@@ -73,7 +73,7 @@ async function describeChange(
   if (isOwnSave && before.number === after.number - 1)
     return `${subject} is now at version ${after.number}, which you just saved.`;
 
-  const diffs = await diffFiles(before.files, after.files, project.contents.read, noop);
+  const diffs = await diffFiles(project, before.files, after.files, noop);
   const rewrite = diffs.find(({ path, patch }) => path === SKILL_MD && (patch?.length ?? Infinity) > LONGEST_PATCH);
   const summary = after.changeSummary ? ` (${quote(after.changeSummary)})` : "";
   return [

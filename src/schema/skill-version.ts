@@ -88,7 +88,7 @@ SkillVersionType.implement({
         const number = from ?? version.number - 1;
         const base = number === 0 ? { files: [] } : await findVersion(project, skillOf(project, version), number);
         if (!base) throw new ServiceError("NOT_FOUND", `${version.skillId} has no version ${number}.`);
-        return diffFiles(base.files, version.files, project.contents.read, (bytes) => budget.spendReading(bytes));
+        return diffFiles(project, base.files, version.files, (bytes) => budget.spendReading(bytes));
       },
     }),
     warnings: t.field({

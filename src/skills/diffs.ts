@@ -1,16 +1,18 @@
 import { sumBy } from "es-toolkit/math";
 import { changedFiles, type FileDiff } from "../format/diff.js";
 import type { FileEntry, ReadBytes } from "../format/files.js";
+import type { Project } from "../store/project.js";
 import { runHeavy } from "./run-heavy.js";
 
 /** Is told how many bytes will be read before they are, and may throw to stop it. */
 export type Spend = (bytes: number) => void;
 
 export async function diffFiles(
+  project: Project,
   from: readonly FileEntry[],
   to: readonly FileEntry[],
-  read: ReadBytes,
   spend: Spend,
+  read: ReadBytes = project.contents.read,
 ): Promise<FileDiff[]> {
   const changes = changedFiles(from, to);
   const bytes = sumBy(changes, ({ before, after }) => Math.max(before?.size ?? 0, after?.size ?? 0));
@@ -18,7 +20,10 @@ export async function diffFiles(
   return Promise.all(
     changes.map(async ({ path, before, after }) => {
       const [old, next] = await Promise.all([before && read(before), after && read(after)]);
-      return runHeavy(bytes, "diffFile", path, old, next, { before: before?.executable, after: after?.executable });
+      return runHeavy(project, bytes, "diffFile", path, old, next, {
+        before: before?.executable,
+        after: after?.executable,
+      });
     }),
   );
 }

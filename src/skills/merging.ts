@@ -3,6 +3,7 @@ import { changedFiles } from "../format/diff.js";
 import { type FileSet, type ReadBytes, readerOf } from "../format/files.js";
 import { mergeFiles } from "../format/merge-files.js";
 import { Refusal } from "../format/refusal.js";
+import type { Project } from "../store/project.js";
 import type { Version } from "../store/records.js";
 import { mergeConfig } from "./config.js";
 import { runHeavy } from "./run-heavy.js";
@@ -11,6 +12,7 @@ export type Side = FileSet & { config: string };
 
 /** Lays what changed from `base` to `ours` over the latest version. `advice` is added to each conflict's message. */
 export async function mergeOnto(
+  project: Project,
   latest: Version,
   sides: { base: Side; ours: Side },
   stored: ReadBytes,
@@ -26,7 +28,7 @@ export async function mergeOnto(
     const { files, blobs } = await mergeFiles(
       { base: base.files, ours: ours.files, theirs: latest.files },
       read,
-      (...texts) => runHeavy(bytes + texts[3].length, "mergeText", ...texts),
+      (...texts) => runHeavy(project, bytes + texts[3].length, "mergeText", ...texts),
     );
     const config = mergeConfig({ base: base.config, ours: ours.config, theirs: latest.config });
     return { files, blobs: new Map([...ours.blobs, ...blobs]), config };

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { once } from "es-toolkit/function";
 import { KiB } from "../format/limits.js";
 import { FairShare } from "../store/fair-share.js";
+import type { Project } from "../store/project.js";
 import runTask, { type HeavyTasks } from "./heavy-tasks.js";
 
 /** Below this, the work costs less than the trip to a thread and holds nobody up. */
@@ -19,17 +20,17 @@ const workers = once(async () => {
   return new Piscina({ filename, minThreads: 0, maxThreads: THREADS, idleTimeout: 30_000 });
 });
 
-/** Runs a task off the main thread, unless the whole job that it belongs to (`jobBytes`) is small. */
+/** Runs a task off the main thread, unless the whole job that it belongs to (`jobBytes`) is small. Projects take turns. */
 export async function runHeavy<Name extends keyof HeavyTasks>(
+  project: Project,
   jobBytes: number,
   name: Name,
   ...args: Parameters<HeavyTasks[Name]>
 ): Promise<ReturnType<HeavyTasks[Name]>> {
   const task = { name, args };
-  // The tasks of one job all give its size, so by that a job of many files takes turns with the others.
   const result: unknown =
     jobBytes <= INLINE_BYTES
-      ? await inline.run(jobBytes, () => nextTurn().then(() => runTask(task)))
-      : await threads.run(jobBytes, async () => (await workers()).run(task));
+      ? await inline.run(project, () => nextTurn().then(() => runTask(task)))
+      : await threads.run(project, async () => (await workers()).run(task));
   return result as ReturnType<HeavyTasks[Name]>;
 }

@@ -15,7 +15,7 @@ export async function diffOfSave(
   spend: Spend,
 ): Promise<FileDiff[]> {
   if (version?.redacted) return [];
-  return diffFiles(basedOn?.files ?? [], content.files, readerOf(content, project.contents.read), spend);
+  return diffFiles(project, basedOn?.files ?? [], content.files, spend, readerOf(content, project.contents.read));
 }
 
 export async function fidelityOfSave(
@@ -28,5 +28,5 @@ export async function fidelityOfSave(
   spend(bytes);
   const read = readerOf(content, project.contents.read);
   const files = await Promise.all(content.files.map(async (file) => ({ path: file.path, bytes: await read(file) })));
-  return runHeavy(bytes, "checkFidelity", verbatimSource, files);
+  return runHeavy(project, bytes, "checkFidelity", verbatimSource, files);
 }

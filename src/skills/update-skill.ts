@@ -32,6 +32,9 @@ export function updateSkill(caller: Caller, request: UpdateRequest): Promise<Sav
     const base = baseVersion == null ? latest : await requireVersion(caller.project, skill, baseVersion);
     const config = parseConfig(request.config) ?? base.config;
     const ours = { ...(await applyChanges(base.files, request, read)), config };
-    return { ...(base === latest ? ours : await mergeOnto(latest, { base: sideOf(base), ours }, read)), upstream };
+    return {
+      ...(base === latest ? ours : await mergeOnto(caller.project, latest, { base: sideOf(base), ours }, read)),
+      upstream,
+    };
   });
 }

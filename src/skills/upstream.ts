@@ -39,7 +39,7 @@ export function mergeUpstream(caller: Caller, request: MergeRequest): Promise<Sa
     const sides = { base: await rename(base), ours: await rename(parent.latest) };
     // The summary is read by people who may not see the parent, so it does not name it.
     return {
-      ...(await mergeOnto(latest, sides, read, byHand)),
+      ...(await mergeOnto(caller.project, latest, sides, read, byHand)),
       upstream,
       summary: `Merged upstream version ${upstream.number}`,
     };

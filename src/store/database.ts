@@ -30,7 +30,7 @@ export interface Database {
   readonly cluster?: Cluster;
   /** Sees committed rows only. */
   read<T>(work: Work<T>): Promise<T>;
-  /** Like `read`, with every query seeing the same moment. */
+  /** Like `read`, for opening a project: every query sees the same moment of it. */
   snapshot<T>(work: Work<T>): Promise<T>;
   /** One transaction, synced to disk before it resolves. Other nodes are told to catch up on `project`. */
   write<T>(work: Work<T>, project?: string): Promise<T>;

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { chunk } from "es-toolkit/array";
 import type { Client, Database } from "./database.js";
@@ -20,7 +21,8 @@ export async function eraseVersions(
   await pruneFileLists(client, project, skillId);
   await hideScannedPaths(client, project, skillId);
   await deleteUnheldBlobs(client, project);
-  await client.project.update({ where: { name: project }, data: { unscrubbed: { increment: 1 } } });
+  // A new mark each time, so that a slow scrub which began before this erasure cannot clear it.
+  await client.project.update({ where: { name: project }, data: { unscrubbed: randomInt(1, 2 ** 31) } });
 }
 
 /** Clears what was erased out of the database's files. It runs at start too, in case a crash came between the two. */

@@ -9,7 +9,8 @@ import { runScript } from "../kit/program.js";
 import { startServer } from "../kit/server.js";
 
 const PATH = `${process.env.PATH}:/usr/sbin`;
-const testIfPgBouncer = spawnSync("pgbouncer", ["--version"], { env: { PATH } }).error ? test.skip : test;
+const isMissing = spawnSync("pgbouncer", ["--version"], { env: { PATH } }).error !== undefined;
+const testIfPgBouncer = isMissing && process.env.CI !== "true" ? test.skip : test;
 
 describeIfInstalled("?schema=", () => {
   let cluster: PostgresCluster;

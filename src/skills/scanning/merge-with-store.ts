@@ -33,8 +33,8 @@ export async function mergeWithStore(
   const { config } = latest;
   const merged = sameFiles(latest.files, base.files)
     ? ours
-    : await mergeOnto(latest, { base: { ...base, config }, ours: { ...ours, config } }, readIfKept).catch((error) =>
-        explainConflict(error, advice),
+    : await mergeOnto(project, latest, { base: { ...base, config }, ours: { ...ours, config } }, readIfKept).catch(
+        (error) => explainConflict(error, advice),
       );
 
   // A script does not run with CRLF, so there the change to LF is a real fix.

@@ -43,7 +43,8 @@ export async function openSqlite(directory: string): Promise<Database> {
 
   return {
     read: (work) => work(reader).catch(asUnavailable),
-    snapshot: write,
+    // Only this process writes, and never to a project that is still opening, so no other project need wait.
+    snapshot: (work) => work(reader).catch(asUnavailable),
     write,
     isWritable: writeProbe(directory, write),
     async scrub() {
