@@ -119,6 +119,14 @@ describeIfInstalled("a node and the network to its database", () => {
     expect(node.output).not.toContain("silent");
   });
 
+  test.concurrent("silence during the migration fails the start, and the next start gets its lock", async () => {
+    const url = await cluster.createDatabase();
+    const proxy = await proxyTo(url);
+    void proxy.after(["pg_advisory_xact_lock"], () => proxy.silence());
+    await expect(startInTurn(proxy.url)).rejects.toThrow("went silent");
+    expect(await readiness(await startInTurn(url))).toBe(200);
+  });
+
   // No call is reliably slow between two statements, so this one uses the connections themselves.
   test.concurrent("a node that is busy between statements keeps its lock", async () => {
     const watchdog = new Watchdog(await connectionConfig(await cluster.createDatabase()));

@@ -1,8 +1,9 @@
-import pg from "pg";
+import type pg from "pg";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "../migrations.js";
 import { enterSchema } from "./schema.js";
 import { KEEP_OUT_OF_STATISTICS } from "./scrub.js";
 import type { ConnectionConfig } from "./url.js";
+import { Watchdog } from "./watchdog.js";
 
 const INSUFFICIENT_PRIVILEGE = "42501";
 
@@ -11,7 +12,7 @@ const INSUFFICIENT_PRIVILEGE = "42501";
  * `fill` runs in the same transaction, so no node starts until it is done.
  */
 export async function migrate(config: ConnectionConfig, fill?: (client: pg.Client) => Promise<void>): Promise<string> {
-  const client = new pg.Client(config);
+  const client = new Watchdog(config).newClient();
   // A lost connection also fails the query in hand, which is where it is reported.
   client.on("error", () => {});
   await client.connect().catch((cause: NodeJS.ErrnoException) => {
