@@ -73,7 +73,8 @@ export function measureDocument({ definitions }: DocumentNode): DocumentSize {
 
   const walk = (sets: SelectionSetNode[], depth: number, introspecting: boolean): number => {
     // The standard introspection query is deeper than any real one needs to be.
-    if (depth > (introspecting ? 2 * QUERY_DEPTH : QUERY_DEPTH)) refuseDocument(`${QUERY_DEPTH} levels of depth`);
+    const deepest = introspecting ? 2 * QUERY_DEPTH : QUERY_DEPTH;
+    if (depth > deepest) refuseDocument(`${deepest} levels of depth`);
     const fields = new Map<string, FieldNode[]>();
     for (const set of sets) collect(set, fields, introspecting ? INTROSPECTION_WEIGHT : 1);
     for (const nodes of fields.values()) {

@@ -1,4 +1,4 @@
-import type pg from "pg";
+import pg from "pg";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "../migrations.js";
 import { enterSchema } from "./schema.js";
 import { KEEP_OUT_OF_STATISTICS } from "./scrub.js";
