@@ -1,7 +1,7 @@
-import { storeTime } from "../store/clock.js";
+import { ServiceError } from "../errors/service-error.js";
 import type { Token } from "../store/records.js";
-import { ServiceError } from "../store/service-error.js";
 import type { Store } from "../store/store.js";
+import { storeTime } from "../util/clock.js";
 import type { Caller } from "./caller.js";
 import { hashSecret } from "./secrets.js";
 import type { TokenScreen } from "./token-screen.js";

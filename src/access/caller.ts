@@ -1,4 +1,4 @@
-import { refuse } from "../format/refusal.js";
+import { refuse } from "../errors/refusal.js";
 import type { Project } from "../store/project.js";
 import { type Actor, type Role, roles, type Token } from "../store/records.js";
 

@@ -1,5 +1,5 @@
+import { refuse } from "../errors/refusal.js";
 import { parseName } from "../format/names.js";
-import { refuse } from "../format/refusal.js";
 import type { Store } from "../store/store.js";
 import { isRoot } from "./authenticate.js";
 import { actorOf, type Caller } from "./caller.js";

@@ -1,5 +1,5 @@
+import { ServiceError } from "../errors/service-error.js";
 import { perProject } from "../store/project.js";
-import { ServiceError } from "../store/service-error.js";
 import type { Caller } from "./caller.js";
 
 const MINUTE_MS = 60_000;

@@ -1,7 +1,7 @@
 import { chunk } from "es-toolkit/array";
 import { LRUCache } from "lru-cache";
 import type { Database } from "../store/database.js";
-import { paced } from "../store/paced.js";
+import { paced } from "../util/paced.js";
 
 const GAP_MS = 20;
 const HASHES_IN_A_QUERY = 500;

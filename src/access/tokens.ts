@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { quote, refuse } from "../errors/refusal.js";
 import { parseName } from "../format/names.js";
-import { quote, refuse } from "../format/refusal.js";
 import type { Draft } from "../store/draft.js";
 import type { Actor, Role, Token } from "../store/records.js";
 import { actorOf, type Caller, canSee, hasRole, requireRole } from "./caller.js";

@@ -1,4 +1,4 @@
-import { refuse } from "../format/refusal.js";
+import { refuse } from "../errors/refusal.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
 import type { Agent } from "../store/records.js";

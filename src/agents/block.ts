@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { sumBy } from "es-toolkit/math";
-import { contentCache, remember } from "../format/content-cache.js";
-import { type Splice, spliceBetween } from "../format/splices.js";
-import { countCodePoints } from "../format/text.js";
+import { type Splice, spliceBetween } from "../protocol/splices.js";
+import { contentCache, remember } from "../util/content-cache.js";
+import { countCodePoints } from "../util/text.js";
 
 let serials = 0;
 

@@ -1,6 +1,6 @@
 import { sumBy } from "es-toolkit/math";
-import { contentCache, remember } from "../format/content-cache.js";
-import { countCodePoints } from "../format/text.js";
+import { contentCache, remember } from "../util/content-cache.js";
+import { countCodePoints } from "../util/text.js";
 import { Part } from "./block.js";
 import type { Listing, Shelf } from "./shelves.js";
 

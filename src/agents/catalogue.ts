@@ -1,7 +1,7 @@
-import { contentCache } from "../format/content-cache.js";
 import { LATEST, pointerOf } from "../skills/pointers.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Skill } from "../store/records.js";
+import { contentCache } from "../util/content-cache.js";
 import { Block } from "./block.js";
 import { writeCatalogue } from "./catalogue-text.js";
 import { shelvesOf } from "./shelves.js";

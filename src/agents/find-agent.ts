@@ -1,6 +1,6 @@
 import { type Caller, canSee } from "../access/caller.js";
+import { quote, refuse } from "../errors/refusal.js";
 import { foldName } from "../format/names.js";
-import { quote, refuse } from "../format/refusal.js";
 import { findSkill } from "../skills/find-skill.js";
 import type { Table } from "../store/apply-step.js";
 import type { Agent } from "../store/records.js";

@@ -1,7 +1,7 @@
 import { sum, sumBy } from "es-toolkit/math";
-import { readerOf } from "../format/files.js";
+import { quote } from "../errors/refusal.js";
+import { readerOf } from "../format/files/files.js";
 import { isName } from "../format/names.js";
-import { quote } from "../format/refusal.js";
 import { describeMissingSkill, findSkill, type Reader } from "../skills/find-skill.js";
 import { followsOf, isVersionNumber, pointerOf, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";

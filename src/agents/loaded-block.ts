@@ -1,10 +1,10 @@
-import { contentCache, remember } from "../format/content-cache.js";
-import type { ReadBytes } from "../format/files.js";
-import { allReady, type Soon, whenReady } from "../format/soon.js";
+import type { ReadBytes } from "../format/files/files.js";
 import { skillMdOf } from "../skills/versions.js";
-import { gone } from "../store/contents.js";
+import { throwRedacted } from "../store/contents.js";
 import type { Project } from "../store/project.js";
 import type { Version } from "../store/records.js";
+import { contentCache, remember } from "../util/content-cache.js";
+import { allReady, type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import { Block, Part } from "./block.js";
 
 /** Comes before each entry but the first. */
@@ -21,24 +21,24 @@ export function loadedBlock(
   versions: readonly Version[],
   limit: number,
   read: ReadBytes = project.contents.read,
-): Soon<Block> {
+): PromiseOrValue<Block> {
   const parts = allReady(versions.map((version, index) => entryOf(project, version, index === 0, read)));
   return whenReady(parts, (ready) => new Block("loaded_skills", ready.length > 0 ? ready : [EMPTY], limit));
 }
 
 /** The characters that a version takes in a block, with the separator before it. */
-export function entryCharacters(project: Project, version: Version, read: ReadBytes): Soon<number> {
+export function entryCharacters(project: Project, version: Version, read: ReadBytes): PromiseOrValue<number> {
   return whenReady(entryOf(project, version, false, read), ({ characters }) => characters);
 }
 
-function entryOf(project: Project, version: Version, first: boolean, read: ReadBytes): Soon<Part> {
+function entryOf(project: Project, version: Version, first: boolean, read: ReadBytes): PromiseOrValue<Part> {
   const shortcut = first ? shortcuts.first : shortcuts.later;
   const known = shortcut.get(version)?.deref();
   if (known) return known;
 
   const { skillId } = version;
-  const file = skillMdOf(version) ?? gone();
-  const key = `${project.contents.generation} ${first} ${skillId} ${file.digest}`;
+  const file = skillMdOf(version) ?? throwRedacted();
+  const key = `${project.contents.cacheEpoch} ${first} ${skillId} ${file.digest}`;
   // Of the agents that waited for the same bytes, only the first makes them into a part.
   const toPart = (bytes: Buffer) =>
     remember(entries, key, () => new Part(skillId, `${first ? "" : SEPARATOR}# Skill: ${skillId}\n${bytes}`));

@@ -1,10 +1,10 @@
 import { actorOf, type Caller } from "../access/caller.js";
-import { refuse } from "../format/refusal.js";
-import type { Soon } from "../format/soon.js";
+import { refuse } from "../errors/refusal.js";
 import type { Draft } from "../store/draft.js";
 import type { AgentChange, Cursor } from "../store/entries.js";
 import type { Agent } from "../store/records.js";
-import { timeSlices } from "../store/time-slice.js";
+import type { PromiseOrValue } from "../util/promise-or-value.js";
+import { timeSlices } from "../util/time-slice.js";
 import { requireRoomForLoads } from "./agent-limits.js";
 import { requireAgent } from "./find-agent.js";
 import { LoadPlan, type LoadResult } from "./load-plan.js";
@@ -46,7 +46,7 @@ export function unloadSkills(caller: Caller, request: LoadRequest): Promise<Load
 
 async function decideEach(
   { skills }: LoadRequest,
-  decide: (requested: string) => Soon<LoadResult>,
+  decide: (requested: string) => PromiseOrValue<LoadResult>,
 ): Promise<LoadResult[]> {
   const letOthersIn = timeSlices();
   const results: LoadResult[] = [];
@@ -60,7 +60,7 @@ async function decideEach(
 async function changeLoads(
   caller: Caller,
   request: LoadRequest,
-  decide: (plan: LoadPlan) => Soon<LoadResult[]>,
+  decide: (plan: LoadPlan) => PromiseOrValue<LoadResult[]>,
   changeOf: (plan: LoadPlan) => AgentChange | false,
 ): Promise<LoadReport> {
   if (request.skills.length > SKILLS_PER_CALL) {

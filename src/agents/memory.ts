@@ -1,6 +1,6 @@
-import { allReady, type Soon, whenReady } from "../format/soon.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Version } from "../store/records.js";
+import { allReady, type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import type { Block } from "./block.js";
 import { catalogueBlock } from "./catalogue.js";
 import { type Followed, followedBy, versionFollowed } from "./following.js";
@@ -17,7 +17,7 @@ export interface Memory {
 }
 
 /** An agent's memory at the moment of the call. All that it waits for afterwards is immutable. */
-export function readMemory(project: Project, agent: Agent): Soon<Memory> {
+export function readMemory(project: Project, agent: Agent): PromiseOrValue<Memory> {
   const catalogue = catalogueBlock(project, agent);
   const followed = followedBy(agent, project.view.skills);
   const movedAt = followed.reduce((latest, { movedAt }) => Math.max(latest, movedAt), 0);
@@ -31,13 +31,13 @@ export function readMemory(project: Project, agent: Agent): Soon<Memory> {
   );
 }
 
-export function readBlock(project: Project, agent: Agent, label: string): Soon<Block | undefined> {
+export function readBlock(project: Project, agent: Agent, label: string): PromiseOrValue<Block | undefined> {
   if (label === "skills") return catalogueBlock(project, agent);
   if (label !== "loaded_skills") return undefined;
   const versions = versionsOf(project, followedBy(agent, project.view.skills));
   return whenReady(versions, (ready) => loadedBlock(project, ready, agent.loadedSkillsLimit));
 }
 
-export function versionsOf(project: Project, followed: readonly Followed[]): Soon<Version[]> {
+export function versionsOf(project: Project, followed: readonly Followed[]): PromiseOrValue<Version[]> {
   return allReady(followed.map((one) => versionFollowed(project, one)));
 }

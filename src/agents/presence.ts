@@ -1,6 +1,6 @@
 import { inBackground } from "../store/chores.js";
-import { storeTime } from "../store/clock.js";
 import { type Project, perProject } from "../store/project.js";
+import { storeTime } from "../util/clock.js";
 
 const FLUSH_MS = 100;
 const LEASE_CHECK_MS = 2000;

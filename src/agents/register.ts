@@ -1,6 +1,6 @@
 import { actorOf, type Caller } from "../access/caller.js";
+import { refuse } from "../errors/refusal.js";
 import { foldName, parseName } from "../format/names.js";
-import { refuse } from "../format/refusal.js";
 import { LATEST, parseLabel } from "../skills/pointers.js";
 import type { Agent, AgentSettings } from "../store/records.js";
 import { requireRoomForAgent } from "./agent-limits.js";

@@ -1,10 +1,10 @@
-import { countCodePoints } from "../format/text.js";
 import { LATEST, pointerOf } from "../skills/pointers.js";
 import { scopeOf } from "../skills/skill-ids.js";
 import { isSkillEvent } from "../store/entries.js";
 import { perProject } from "../store/project.js";
 import type { Agent, Skill } from "../store/records.js";
-import { SortedTable } from "../store/sorted-table.js";
+import { SortedTable } from "../util/sorted-table.js";
+import { countCodePoints } from "../util/text.js";
 
 const BULLET = "\n- ";
 

@@ -1,10 +1,10 @@
 import { sumBy } from "es-toolkit/math";
 import PQueue from "p-queue";
 import type { Client } from "../client/create-client.js";
+import { quote } from "../errors/refusal.js";
 import type { FileBytes } from "../folder/write-skill-folder.js";
-import { digestOf, type FileEntry } from "../format/files.js";
-import { MiB } from "../format/limits.js";
-import { quote } from "../format/refusal.js";
+import { digestOf, type FileEntry } from "../format/files/files.js";
+import { MiB } from "../util/sizes.js";
 import { DownloadAllDocument, DownloadListDocument, DownloadOneDocument } from "./operations.generated.js";
 
 /** A larger version comes one file to a reply. */

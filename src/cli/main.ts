@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { explainError } from "../folder/system-errors.js";
-import { packageVersion } from "../format/package-version.js";
+import { explainError } from "../errors/system-errors.js";
+import { packageVersion } from "../util/package-version.js";
 import { backupCommand, projectCommand, tokenCommand } from "./admin-commands.js";
 import { mcpCommand } from "./mcp.js";
 import { moveCommand } from "./move.js";

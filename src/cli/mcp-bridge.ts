@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { explainError } from "../folder/system-errors.js";
+import { explainError } from "../errors/system-errors.js";
 import type { McpUpstream, Message } from "./mcp-upstream.js";
 import { warn } from "./output.js";
 

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { droppedToken, foreignReply } from "../client/proxy-replies.js";
-import { fetchFailure } from "../format/connection-failures.js";
+import { fetchFailure } from "../errors/connection-failures.js";
 import type { Server } from "./connect.js";
 import { warn } from "./output.js";
 

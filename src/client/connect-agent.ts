@@ -1,4 +1,4 @@
-import type { ToolName } from "../format/tool-definitions.js";
+import type { ToolName } from "../protocol/tool-definitions.js";
 import { Acknowledger } from "./acknowledger.js";
 import { type Client, createClient } from "./create-client.js";
 import { type ClientOptions, type Endpoint, endpointOf } from "./endpoint.js";

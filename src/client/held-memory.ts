@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import { applySplices } from "../format/apply-splices.js";
+import { applySplices } from "../protocol/apply-splices.js";
 import type { MemoryChangedSubscription } from "./operations.generated.js";
 
 export type MemoryUpdate = MemoryChangedSubscription["memoryChanged"];

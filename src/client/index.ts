@@ -1,5 +1,5 @@
 // The public names of `skillwire/client`.
-export { applySplices, type Splice } from "../format/apply-splices.js";
+export { applySplices, type Splice } from "../protocol/apply-splices.js";
 export { type AgentOptions, type ConnectedAgent, connectAgent } from "./connect-agent.js";
 export { type Client, createClient } from "./create-client.js";
 export type { ClientOptions } from "./endpoint.js";

@@ -1,4 +1,4 @@
-import { fetchFailure } from "../format/connection-failures.js";
+import { fetchFailure } from "../errors/connection-failures.js";
 import type { Endpoint } from "./endpoint.js";
 import { onAbort } from "./on-abort.js";
 import { CODE_BY_STATUS, droppedToken, foreignReply } from "./proxy-replies.js";

@@ -1,4 +1,4 @@
-import { type ToolDefinition, type ToolName, toolDefinitions } from "../format/tool-definitions.js";
+import { type ToolDefinition, type ToolName, toolDefinitions } from "../protocol/tool-definitions.js";
 import type { Endpoint } from "./endpoint.js";
 import { randomKey } from "./repeatable.js";
 import { send } from "./transport.js";

@@ -1,6 +1,6 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { SKILL_MD } from "../format/skill-md-path.js";
-import { GITIGNORE, type IgnoreRules } from "./ignore-rules.js";
+import { SKILL_MD } from "../format/files/skill-md-path.js";
+import { GITIGNORE, type IgnoreRules } from "./git/ignore-rules.js";
 
 export type TreeEntry = { name: string; linked: boolean; linkText?: string } & (
   | { kind: "file" | "folder"; realPath: string }

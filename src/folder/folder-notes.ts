@@ -1,4 +1,4 @@
-import { quote } from "../format/refusal.js";
+import { quote } from "../errors/refusal.js";
 
 const MOST_LISTED = 20;
 /** A SKILL.md below one of these is the skill's own material. */

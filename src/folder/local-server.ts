@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, st
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { explainError } from "./system-errors.js";
+import { explainError } from "../errors/system-errors.js";
 
 // What a running server leaves in its data directory for the commands on the same machine.
 

@@ -1,6 +1,6 @@
 import { partition } from "es-toolkit/array";
+import { quote } from "../errors/refusal.js";
 import { foldName, isName } from "../format/names.js";
-import { quote } from "../format/refusal.js";
 import { isRetired } from "./find-skills.js";
 
 export interface Candidate {

@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, parse, resolve, sep } from "node:path";
-import { SKILL_MD } from "../format/files.js";
-import { refuse } from "../format/refusal.js";
-import { type Checkout, Checkouts } from "./checkouts.js";
+import { refuse } from "../errors/refusal.js";
+import { describeFailure } from "../errors/system-errors.js";
+import { SKILL_MD } from "../format/files/files.js";
+import { type Checkout, Checkouts } from "./git/checkouts.js";
 import { type Scan, scanOf } from "./scan.js";
 import { searchTree, searchZip } from "./search-tree.js";
-import { describeFailure } from "./system-errors.js";
 import { Tree, type TreeOptions } from "./tree.js";
 
 /** Enough to tell "a/skills/pdf" from "b/skills/pdf" when one is imported alone. */
@@ -57,7 +57,7 @@ function isFolder(path: string): boolean {
 }
 
 async function openZip(path: string): Promise<Source> {
-  const { ZipTree } = await import("./zip-tree.js");
+  const { ZipTree } = await import("./zip/zip-tree.js");
   const tree = await ZipTree.open(path);
   const { root, rootName, ...found } = await searchZip(tree, parse(path).name);
   const { skills, skipped } = scanOf(tree, found, rootName);

@@ -1,7 +1,8 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { checkFileSize, checkSkillSize } from "../format/check-files.js";
-import { Refusal, refuse } from "../format/refusal.js";
-import { SKILL_MD } from "../format/skill-md-path.js";
+
+import { Refusal, refuse } from "../errors/refusal.js";
+import { checkFileSize, checkSkillSize } from "../format/files/check-files.js";
+import { SKILL_MD } from "../format/files/skill-md-path.js";
 import { type Folder, ONLY_A_PATH } from "./find-skills.js";
 import { noteInnerSkills, noteOn } from "./folder-notes.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";

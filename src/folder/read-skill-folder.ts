@@ -1,10 +1,10 @@
-import { checkFiles } from "../format/check-files.js";
-import { byPath, describeFile, type FileEntry, type FileSet, SKILL_MD } from "../format/files.js";
-import { parsePath } from "../format/paths.js";
-import { checkSkillMd } from "../format/skill-md.js";
-import { type CommittedFiles, committedIn, readCommittedFiles } from "./committed-files.js";
+import { checkFiles } from "../format/files/check-files.js";
+import { byPath, describeFile, type FileEntry, type FileSet, SKILL_MD } from "../format/files/files.js";
+import { parsePath } from "../format/files/paths.js";
+import { checkSkillMd } from "../format/skill-md/skill-md.js";
 import type { Folder } from "./find-skills.js";
-import { GIT_MODE, type GitObject, isCheckoutOf } from "./git-files.js";
+import { type CommittedFiles, committedIn, readCommittedFiles } from "./git/committed-files.js";
+import { GIT_MODE, type GitObject, isCheckoutOf } from "./git/git-files.js";
 import { isExecutable, readSkillFiles } from "./read-skill-files.js";
 import type { ReadableTree } from "./readable-tree.js";
 

@@ -1,8 +1,8 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { quote, Refusal, refuse } from "../format/refusal.js";
-import type { Checkouts } from "./checkouts.js";
+import { quote, Refusal, refuse } from "../errors/refusal.js";
 import type { Folder, Listable } from "./find-skills.js";
-import type { GitPath } from "./git-files.js";
+import type { Checkouts } from "./git/checkouts.js";
+import type { GitPath } from "./git/git-files.js";
 
 type Measures = { size: number; mode: number };
 

@@ -1,10 +1,10 @@
 import { basename, posix, resolve } from "node:path";
-import { Checkouts } from "./checkouts.js";
+import { describeFailure } from "../errors/system-errors.js";
 import type { Folder, Skipped } from "./find-skills.js";
+import { Checkouts } from "./git/checkouts.js";
 import { readSkillFolder, type SkillFolder } from "./read-skill-folder.js";
 import type { ReadableTree } from "./readable-tree.js";
 import { searchTree, unlisted } from "./search-tree.js";
-import { describeFailure } from "./system-errors.js";
 import { Tree, type TreeOptions } from "./tree.js";
 
 export type { SkillFolder };

@@ -1,8 +1,8 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { Refusal } from "../format/refusal.js";
+import { Refusal } from "../errors/refusal.js";
 import { type Folder, findSkills, type Skipped, type TreeEntry } from "./find-skills.js";
-import { rulesOf } from "./gitignore-files.js";
-import { ANY_PATH } from "./ignore-rules.js";
+import { rulesOf } from "./git/gitignore-files.js";
+import { ANY_PATH } from "./git/ignore-rules.js";
 import { causeOf, type ReadableTree } from "./readable-tree.js";
 import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
 

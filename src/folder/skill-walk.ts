@@ -1,13 +1,14 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { checkFileCount } from "../format/check-files.js";
+
+import { quote, refuse } from "../errors/refusal.js";
+import { checkFileCount } from "../format/files/check-files.js";
+import { tidyPath } from "../format/files/paths.js";
+import { SKILL_MD } from "../format/files/skill-md-path.js";
 import { limits } from "../format/limits.js";
-import { tidyPath } from "../format/paths.js";
-import { quote, refuse } from "../format/refusal.js";
-import { SKILL_MD } from "../format/skill-md-path.js";
 import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
-import type { GitPath } from "./git-files.js";
-import { readRules, rulesOf } from "./gitignore-files.js";
-import { GITIGNORE, type IgnoreRules, prefixOf } from "./ignore-rules.js";
+import type { GitPath } from "./git/git-files.js";
+import { readRules, rulesOf } from "./git/gitignore-files.js";
+import { GITIGNORE, type IgnoreRules, prefixOf } from "./git/ignore-rules.js";
 import { isHistory } from "./left-out.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";
 

@@ -1,5 +1,5 @@
 // Files that stand in for others. Browsers load this file too, so it needs nothing of Node.
-import { quote, refuse } from "../format/refusal.js";
+import { quote, refuse } from "../errors/refusal.js";
 
 /** No link's text or git-LFS pointer is longer. */
 export const STAND_IN_BYTES = 1024;

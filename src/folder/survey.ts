@@ -1,5 +1,5 @@
-import { digestOf, type FileEntry } from "../format/files.js";
-import { Refusal } from "../format/refusal.js";
+import { Refusal } from "../errors/refusal.js";
+import { digestOf, type FileEntry } from "../format/files/files.js";
 import type { SkillFolder } from "./read-skill-folder.js";
 import type { FoundSkill } from "./scan.js";
 

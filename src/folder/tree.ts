@@ -14,20 +14,20 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
-import { SKILL_MD } from "../format/files.js";
-import { quote, Refusal, refuse } from "../format/refusal.js";
-import type { Checkouts } from "./checkouts.js";
+import { quote, Refusal, refuse } from "../errors/refusal.js";
+import { describeFailure } from "../errors/system-errors.js";
+import { SKILL_MD } from "../format/files/files.js";
+import { shareEventLoop } from "../util/share-event-loop.js";
 import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
-import { pathFrom } from "./git.js";
-import { GIT_MODE, type GitPath, isBlob } from "./git-files.js";
-import { asPrefix, RulesOnDisk } from "./git-rules.js";
-import type { IgnoreRules } from "./ignore-rules.js";
-import { ANY_PATH } from "./ignore-rules.js";
+import type { Checkouts } from "./git/checkouts.js";
+import { pathFrom } from "./git/git.js";
+import { GIT_MODE, type GitPath, isBlob } from "./git/git-files.js";
+import { asPrefix, RulesOnDisk } from "./git/git-rules.js";
+import type { IgnoreRules } from "./git/ignore-rules.js";
+import { ANY_PATH } from "./git/ignore-rules.js";
 import { isPrivate, isVirtualEnvironment, OWN_DATA, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
 import type { Links, ReadableTree } from "./readable-tree.js";
-import { shareEventLoop } from "./share-event-loop.js";
 import { STAND_IN_BYTES } from "./stand-ins.js";
-import { describeFailure } from "./system-errors.js";
 
 /** In case a file was swapped for a link or a pipe since it was listed. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { checkNewNames, checkPathConflicts, parsePath } from "../format/paths.js";
-import { quote, refuse } from "../format/refusal.js";
-import { shareEventLoop } from "./share-event-loop.js";
+import { quote, refuse } from "../errors/refusal.js";
+import { checkNewNames, checkPathConflicts, parsePath } from "../format/files/paths.js";
+import { shareEventLoop } from "../util/share-event-loop.js";
 
 export interface FileBytes {
   path: string;

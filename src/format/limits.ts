@@ -1,5 +1,4 @@
-export const KiB = 1024;
-export const MiB = 1024 * KiB;
+import { KiB, MiB } from "../util/sizes.js";
 
 export const limits = {
   skillMdBytes: 1 * MiB,
@@ -16,8 +15,3 @@ export const limits = {
   configBytes: 64 * KiB,
   changeSummaryBytes: 16 * KiB,
 } as const;
-
-/** A byte limit as the docs state it. */
-export function describeSize(bytes: number): string {
-  return bytes >= MiB ? `${bytes / MiB} MiB` : `${bytes / KiB} KiB`;
-}

@@ -1,4 +1,4 @@
-import { quote, refuse } from "./refusal.js";
+import { quote, refuse } from "../errors/refusal.js";
 
 const NAME = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}._-]{0,63}$/u;
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Caller, canSee } from "../access/caller.js";
+import { ServiceError } from "../errors/service-error.js";
 import { perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
-import { ServiceError } from "../store/service-error.js";
 import { Feed, type Shareable } from "./feed.js";
 
 const GATHER_MS = 50;

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
-import { type Soon, whenReady } from "../format/soon.js";
+import { isUnavailable } from "../errors/service-error.js";
 import type { Project } from "../store/project.js";
-import { isUnavailable } from "../store/service-error.js";
+import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import { queueTurn } from "./turns.js";
 
 export const RETRY_MS = 250;
@@ -15,7 +15,7 @@ export interface Shareable {
 }
 
 /** Takes an item. While a promise that it returns is pending, it is given no more. */
-type Consumer<T> = (item: T) => Soon<void>;
+type Consumer<T> = (item: T) => PromiseOrValue<void>;
 
 /**
  * A stream that queues nothing. Waking it only marks it stale, and `take` works out what to send when the
@@ -34,7 +34,7 @@ export abstract class Feed<T extends Shareable> implements AsyncIterable<T> {
   }
 
   /** The next item, if there is one. Calls `wake` if there may be more. */
-  protected abstract take(): Soon<T | undefined>;
+  protected abstract take(): PromiseOrValue<T | undefined>;
 
   protected abstract release(): void;
 

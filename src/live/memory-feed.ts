@@ -3,9 +3,9 @@ import { requireAgent } from "../agents/find-agent.js";
 import { chosenAt } from "../agents/following.js";
 import type { Memory } from "../agents/memory.js";
 import { presenceOf } from "../agents/presence.js";
-import { type Soon, whenReady } from "../format/soon.js";
 import { type Project, perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
+import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import { Feed } from "./feed.js";
 import { FeedIndex } from "./feed-index.js";
 import { roundOf } from "./memory-round.js";
@@ -64,7 +64,7 @@ class MemoryFeed extends Feed<MemoryUpdate> {
     if (countsAsOnline) presenceOf(project).connect(agentId);
   }
 
-  protected take(): Soon<MemoryUpdate | undefined> {
+  protected take(): PromiseOrValue<MemoryUpdate | undefined> {
     const agent = this.project.view.agents.get(this.agentId);
     return (
       agent && whenReady(roundOf(this.project).updateFor(agent, this.#sent), (update) => this.#ifNews(agent, update))

@@ -1,15 +1,15 @@
 import { type Memory, readMemory } from "../agents/memory.js";
-import { type Soon, whenReady } from "../format/soon.js";
 import type { Cursor } from "../store/entries.js";
 import { type Project, perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
+import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import { MemoryUpdate } from "./memory-update.js";
 
 /** A round lasts until the log moves. This bounds one that lasts while many different agents come and go. */
 const SHAPES_PER_ROUND = 10_000;
 
 interface Shared {
-  readonly memory: Soon<Memory>;
+  readonly memory: PromiseOrValue<Memory>;
   /** By the key of the memory that they start from. */
   readonly updates: Map<string | undefined, MemoryUpdate>;
 }
@@ -28,7 +28,7 @@ class MemoryRound {
     });
   }
 
-  updateFor(agent: Agent, before: Memory | undefined): Soon<MemoryUpdate> {
+  updateFor(agent: Agent, before: Memory | undefined): PromiseOrValue<MemoryUpdate> {
     const { skills, changedAt } = this.project.view;
     const cursor = this.#cursor;
     const shape = skills.owners.has(agent.owner) ? `${agent.owner} ${shapeOf(agent)}` : shapeOf(agent);

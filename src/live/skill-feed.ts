@@ -1,12 +1,12 @@
 import type { Caller } from "../access/caller.js";
-import { refuse } from "../format/refusal.js";
-import type { Soon } from "../format/soon.js";
+import { refuse } from "../errors/refusal.js";
 import { eventFilter } from "../skills/events.js";
 import { requireSkill } from "../skills/find-skill.js";
 import { isSkillEvent, type SkillEvent } from "../store/entries.js";
 import type { EventFilter } from "../store/log.js";
 import { type Project, perProject } from "../store/project.js";
 import { ownerOf } from "../store/records.js";
+import type { PromiseOrValue } from "../util/promise-or-value.js";
 import { Feed, type Shareable } from "./feed.js";
 import { FeedIndex } from "./feed-index.js";
 
@@ -66,7 +66,7 @@ class SkillFeed extends Feed<SkillChanged> {
     this.wake();
   }
 
-  protected take(): Soon<SkillChanged | undefined> {
+  protected take(): PromiseOrValue<SkillChanged | undefined> {
     return this.#page.length > 0 || this.#readRecent()
       ? this.#nextOfPage()
       : this.#readStored().then(() => this.#nextOfPage());

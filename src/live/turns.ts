@@ -1,4 +1,4 @@
-import { SLICE_MS } from "../store/time-slice.js";
+import { SLICE_MS } from "../util/time-slice.js";
 
 /** How long one project's feeds run before the next project's. */
 const PROJECT_TURN_MS = 1;

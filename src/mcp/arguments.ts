@@ -1,7 +1,7 @@
 import { isPlainObject } from "es-toolkit/predicate";
-import { quote, refuse } from "../format/refusal.js";
-import type { ArgumentSchema } from "../format/tool-definitions.js";
-import type { Door } from "./connection.js";
+import { quote, refuse } from "../errors/refusal.js";
+import type { ArgumentSchema } from "../protocol/tool-definitions.js";
+import type { ServerHooks } from "./connection.js";
 
 const EXPECTED = {
   string: "a string",
@@ -15,7 +15,7 @@ const EXPECTED = {
  * Checks a tool's arguments against its schema, taking them as models really send them: any value as a JSON
  * string, one item for a list, and null for an absent argument. Nothing that was sent is ever dropped.
  */
-export function readArguments(door: Door, schema: ArgumentSchema, sent: unknown): unknown {
+export function readArguments(hooks: ServerHooks, schema: ArgumentSchema, sent: unknown): unknown {
   return read(schema, sent ?? {}, "");
 
   function read(schema: ArgumentSchema, given: unknown, where: string): unknown {
@@ -35,7 +35,7 @@ export function readArguments(door: Door, schema: ArgumentSchema, sent: unknown)
 
   function parse({ type, items }: ArgumentSchema, text: string, where: string): unknown {
     if (items?.type === "string" && !text.trimStart().startsWith("[")) return text;
-    door.checkJsonShape(Buffer.from(text));
+    hooks.checkJsonShape(Buffer.from(text));
     try {
       return JSON.parse(text);
     } catch {

@@ -1,6 +1,6 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { quote, Refusal } from "../format/refusal.js";
-import { type ToolName, toolDefinitions } from "../format/tool-definitions.js";
+import { quote, Refusal } from "../errors/refusal.js";
+import { type ToolName, toolDefinitions } from "../protocol/tool-definitions.js";
 import { readArguments } from "./arguments.js";
 import type { Connection } from "./connection.js";
 import { takeNotices } from "./notices.js";
@@ -34,7 +34,7 @@ export async function callTool(connection: Connection, name: string, sent: unkno
   }
   let reply: ToolReply;
   try {
-    const args = readArguments(connection.door, definition.inputSchema, sent);
+    const args = readArguments(connection.hooks, definition.inputSchema, sent);
     reply = await tools[definition.name](connection, args as never);
   } catch (error) {
     const isRefusedSave = error instanceof Refusal && (name === "update_skill" || name === "create_skill");
@@ -54,8 +54,8 @@ export async function callTool(connection: Connection, name: string, sent: unkno
   return reply.isError ? { content, isError: true } : { content };
 }
 
-function describeError({ door }: Connection, error: unknown): string {
+function describeError({ hooks }: Connection, error: unknown): string {
   if (error instanceof Refusal) return describeProblems(error.problems);
-  const { code, message } = door.explain(error);
+  const { code, message } = hooks.explain(error);
   return `${code}: ${inToolTerms(message)}`;
 }

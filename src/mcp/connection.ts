@@ -3,11 +3,11 @@ import { requireAgent } from "../agents/find-agent.js";
 import { presenceOf } from "../agents/presence.js";
 import { registerAgent } from "../agents/register.js";
 import { foldName } from "../format/names.js";
-import { storeTime } from "../store/clock.js";
 import type { Agent } from "../store/records.js";
+import { storeTime } from "../util/clock.js";
 
 /** What the server lends to MCP, so that its rules are the same at every door. */
-export interface Door {
+export interface ServerHooks {
   runWrite<T>(call: () => Promise<T>): Promise<T>;
   /** What a client may be told of an error. Anything unforeseen is logged and masked. */
   explain(error: unknown): { code: string; message: string };
@@ -17,7 +17,7 @@ export interface Door {
 
 /** All that one request says about its connection. Nothing is kept between requests, so any node can answer. */
 export interface Connection {
-  readonly door: Door;
+  readonly hooks: ServerHooks;
   readonly caller: Caller;
   readonly agentId: string;
   /** The agent gets skills' text in memory blocks, so tool results need not carry it. */
@@ -30,10 +30,10 @@ export interface Connection {
 const SIGHTING_MS = { expiring: 250, lasting: 10_000 };
 
 /** The id of the agent that a request acts for, which is registered if it is new. */
-export async function ensureAgent(door: Door, caller: Caller, named: string | null): Promise<string> {
+export async function ensureAgent(hooks: ServerHooks, caller: Caller, named: string | null): Promise<string> {
   const agentId = named ?? `mcp-${caller.token.id}`;
   const agent = caller.project.view.agents.get(foldName(agentId));
-  if (agent?.owner !== caller.user) return (await door.runWrite(() => registerAgent(caller, { agentId }))).id;
+  if (agent?.owner !== caller.user) return (await hooks.runWrite(() => registerAgent(caller, { agentId }))).id;
 
   const presence = presenceOf(caller.project);
   // The last sighting is in the future if the clock has been set back.

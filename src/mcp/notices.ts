@@ -1,15 +1,15 @@
 import { noop } from "es-toolkit/function";
 import { acknowledgeMemory } from "../agents/acknowledge.js";
 import { chosenAt, type Followed, follow, versionFollowed } from "../agents/following.js";
-import { SKILL_MD } from "../format/files.js";
-import { quote } from "../format/refusal.js";
+import { quote } from "../errors/refusal.js";
+import { SKILL_MD } from "../format/files/files.js";
 import { diffFiles } from "../skills/diffs.js";
 import { readSkillMd } from "../skills/versions.js";
 import { formatCursor } from "../store/cursor.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Version } from "../store/records.js";
 import { agentOf, type Connection } from "./connection.js";
-import { archivedAt, versionTold } from "./told.js";
+import { archivedAt, lastDeliveredVersion } from "./last-delivered.js";
 import type { ToolReply } from "./tools/tool.js";
 import { describeDiffs } from "./wording.js";
 
@@ -20,7 +20,7 @@ const LONGEST_PATCH = 10_000;
  * load, and each change to a loaded skill since the cursor that it acknowledged. Telling it acknowledges them.
  */
 export async function takeNotices(connection: Connection, { loaded, saved }: ToolReply): Promise<string[]> {
-  const { caller, door, agentId } = connection;
+  const { caller, hooks, agentId } = connection;
   const { project } = caller;
   const { head, skills, activity } = project.view;
   const agent = agentOf(connection);
@@ -49,10 +49,10 @@ export async function takeNotices(connection: Connection, { loaded, saved }: Too
   const notices = await Promise.all(agent.loads.map(noticeOf));
   if (isBehind) {
     try {
-      await door.runWrite(() => acknowledgeMemory(caller, { agentId, cursor: formatCursor(head) }));
+      await hooks.runWrite(() => acknowledgeMemory(caller, { agentId, cursor: formatCursor(head) }));
     } catch (error) {
       // The agent is only told again.
-      door.explain(error);
+      hooks.explain(error);
     }
   }
   return notices.filter((notice) => notice !== undefined);
@@ -65,7 +65,7 @@ async function describeChange(
   { acknowledged, isOwnSave }: { acknowledged: number; isOwnSave: boolean },
 ): Promise<string | undefined> {
   const after = await versionFollowed(project, followed);
-  const before = await versionTold(project, agent, followed, acknowledged);
+  const before = await lastDeliveredVersion(project, agent, followed, acknowledged);
   const subject = `Notice: your loaded skill ${after.skillId}`;
   if (!before)
     return `${subject} is now at version ${after.number}. Follow this text.\n\n${await wholeText(project, after)}`;

@@ -1,12 +1,12 @@
 import { isLoadableBy } from "../agents/catalogue.js";
-import { quote, refuse } from "../format/refusal.js";
-import type { Soon } from "../format/soon.js";
+import { quote, refuse } from "../errors/refusal.js";
 import { describeMissingSkill, findSkill, type Reader } from "../skills/find-skill.js";
 import { followsOf, isVersionNumber, pointerOf, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";
 import { requireVersion } from "../skills/versions.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Skill, Version } from "../store/records.js";
+import type { PromiseOrValue } from "../util/promise-or-value.js";
 import { agentOf, type Connection } from "./connection.js";
 
 // Which skills, and which version of each, an agent reads: what it has loaded, or would load.
@@ -26,7 +26,11 @@ function pointerFollowed(agent: Agent, skill: Skill): string {
 }
 
 /** Undefined if the agent could not load the skill. */
-export function versionRead(project: Project, agent: Agent, skill: Skill | undefined): Soon<Version | undefined> {
+export function versionRead(
+  project: Project,
+  agent: Agent,
+  skill: Skill | undefined,
+): PromiseOrValue<Version | undefined> {
   if (!skill || skill.archived || (skill.owner ?? agent.owner) !== agent.owner) return undefined;
   const pointer = pointerFollowed(agent, skill);
   if (!isVersionNumber(pointer)) return pointerOf(skill, pointer)?.version;

@@ -1,13 +1,13 @@
 import type { ServerEvent } from "@modelcontextprotocol/server";
 import { type Memory, readMemory } from "../agents/memory.js";
 import { presenceOf } from "../agents/presence.js";
-import { changedFiles } from "../format/diff.js";
-import { SKILL_MD } from "../format/files.js";
-import type { Soon } from "../format/soon.js";
+import { changedFiles } from "../format/diff/diff.js";
+import { SKILL_MD } from "../format/files/files.js";
 import { Feed, type Shareable } from "../live/feed.js";
 import { isSkillEvent } from "../store/entries.js";
 import { type Project, perProject } from "../store/project.js";
 import type { Agent, Skill, Version } from "../store/records.js";
+import type { PromiseOrValue } from "../util/promise-or-value.js";
 import { versionRead } from "./readable.js";
 import { blockUri, fileUri } from "./uris.js";
 
@@ -98,7 +98,7 @@ export class ResourceFeed extends Feed<ResourceChanges> {
   }
 }
 
-async function changesBetween(...versions: Soon<Version | undefined>[]) {
+async function changesBetween(...versions: PromiseOrValue<Version | undefined>[]) {
   const [before, after] = await Promise.all(versions);
   // An import of a thousand skills should not announce every one of their files.
   if (!before) return { uris: after ? [fileUri(after.skillId, SKILL_MD)] : [], listChanged: Boolean(after) };

@@ -6,9 +6,9 @@ import {
 } from "@modelcontextprotocol/server";
 import { type BlockLabel, blockDescriptions } from "../agents/block.js";
 import { readBlock } from "../agents/memory.js";
-import { isBinary } from "../format/diff.js";
-import { type FileEntry, SKILL_MD } from "../format/files.js";
-import { findFile } from "../format/paths.js";
+import { isBinary } from "../format/diff/diff.js";
+import { type FileEntry, SKILL_MD } from "../format/files/files.js";
+import { findFile } from "../format/files/paths.js";
 import { findSkill } from "../skills/find-skill.js";
 import { nameOf } from "../skills/skill-ids.js";
 import type { Version } from "../store/records.js";

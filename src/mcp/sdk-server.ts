@@ -1,8 +1,8 @@
 import { ProtocolError, ProtocolErrorCode, Server, specTypeSchemas } from "@modelcontextprotocol/server";
 import { SKILLS_EXTENSION_ID, SKILLS_GET_METHOD, SKILLS_LIST_METHOD } from "@modelcontextprotocol/server/ext/skills";
-import { packageVersion } from "../format/package-version.js";
-import { Refusal } from "../format/refusal.js";
-import { type ToolName, toolDefinitions } from "../format/tool-definitions.js";
+import { Refusal } from "../errors/refusal.js";
+import { type ToolName, toolDefinitions } from "../protocol/tool-definitions.js";
+import { packageVersion } from "../util/package-version.js";
 import { callTool } from "./call-tool.js";
 import type { Connection } from "./connection.js";
 import { listResources, readResource } from "./resources.js";
@@ -45,7 +45,7 @@ export function sdkServer(connection: Connection): Server {
   const mask = (error: unknown): never => {
     if (error instanceof ProtocolError) throw error;
     const code = error instanceof Refusal ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
-    throw new ProtocolError(code, connection.door.explain(error).message);
+    throw new ProtocolError(code, connection.hooks.explain(error).message);
   };
 
   server.setRequestHandler("tools/list", () => ({ tools }));

@@ -1,12 +1,12 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { SKILL_LIMITS, type Skill, SkillCatalogError, skillEntry } from "@modelcontextprotocol/server/ext/skills";
 import { sumBy } from "es-toolkit/math";
-import { contentCache } from "../format/content-cache.js";
-import { SKILL_MD } from "../format/files.js";
+import { SKILL_MD } from "../format/files/files.js";
 import { skillMdOf } from "../skills/versions.js";
-import { gone } from "../store/contents.js";
+import { throwRedacted } from "../store/contents.js";
 import type { Project } from "../store/project.js";
 import type { Version } from "../store/records.js";
+import { contentCache } from "../util/content-cache.js";
 import type { Connection } from "./connection.js";
 import { readablePage } from "./readable.js";
 import { requireFile, SKILLS_PER_PAGE } from "./resources.js";
@@ -49,8 +49,8 @@ async function entryOf(project: Project, version: Version): Promise<Skill | stri
 }
 
 async function judge({ contents }: Project, version: Version): Promise<Verdict> {
-  const file = skillMdOf(version) ?? gone();
-  const key = `${contents.generation} ${version.skillId} ${file.digest}`;
+  const file = skillMdOf(version) ?? throwRedacted();
+  const key = `${contents.cacheEpoch} ${version.skillId} ${file.digest}`;
   const verdict =
     verdicts.get(key) ??
     (await skillEntry(version.skillId, { [SKILL_MD]: await contents.read(file) }).then(

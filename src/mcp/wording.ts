@@ -1,6 +1,6 @@
-import type { FileDiff } from "../format/diff.js";
+import type { Excerpt, Problem } from "../errors/refusal.js";
+import type { FileDiff } from "../format/diff/diff.js";
 import type { FidelityReport, FidelitySegment } from "../format/fidelity/check.js";
-import type { Excerpt, Problem } from "../format/refusal.js";
 
 // Reports as a model reads them. Its context is dear, so each has a bound and says what it left out.
 

@@ -1,5 +1,5 @@
 import type { ArgBuilder, ObjectRef } from "@pothos/core";
-import { ServiceError } from "../store/service-error.js";
+import { ServiceError } from "../errors/service-error.js";
 import { builder, type SchemaTypes } from "./builder.js";
 
 const DEFAULT_PAGE = 20;

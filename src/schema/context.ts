@@ -2,7 +2,7 @@ import type { Caller } from "../access/caller.js";
 import type { Cursor } from "../store/entries.js";
 import type { Project } from "../store/project.js";
 import type { Store } from "../store/store.js";
-import { Budget } from "./budget.js";
+import { Budget } from "./costs/budget.js";
 
 /** One execution: a query, a mutation, or a single event of a subscription. */
 export class Context {

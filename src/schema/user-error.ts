@@ -1,5 +1,5 @@
 import type { ObjectFieldBuilder } from "@pothos/core";
-import { type Excerpt, type Problem, type ProblemCode, Refusal } from "../format/refusal.js";
+import { type Excerpt, type Problem, type ProblemCode, Refusal } from "../errors/refusal.js";
 import { builder, enumOf, type SchemaTypes } from "./builder.js";
 
 const UserErrorCodeType = enumOf<ProblemCode>("UserErrorCode", "Why a call was refused.", {

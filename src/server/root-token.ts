@@ -1,4 +1,4 @@
-import { logger } from "../store/logger.js";
+import { logger } from "../telemetry/logger.js";
 
 const SHORTEST = 24;
 const FEWEST_DISTINCT = 8;

@@ -4,14 +4,14 @@ import { type AccessPolicy, authenticate, DEFAULT_PROJECT, isRootBearer } from "
 import type { Caller } from "../access/caller.js";
 import { TokenScreen } from "../access/token-screen.js";
 import { startExpiry } from "../agents/expiry.js";
+import { ServiceError } from "../errors/service-error.js";
+import { attachDirectory, type SkillsDirectory } from "../skills/importing/refresh.js";
 import { installBuiltins } from "../skills/install-builtins.js";
-import { attachDirectory, type SkillsDirectory } from "../skills/scanning/refresh.js";
-import { coalesce } from "../store/coalesce.js";
-import type { DoorName } from "../store/metrics.js";
 import type { Project } from "../store/project.js";
 import { startReceiptExpiry } from "../store/receipts.js";
-import { ServiceError } from "../store/service-error.js";
 import type { Store } from "../store/store.js";
+import type { DoorName } from "../telemetry/metrics.js";
+import { coalesce } from "../util/coalesce.js";
 import { noteRefusedToken } from "./admission/refused-tokens.js";
 import { Strangers } from "./admission/strangers.js";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { explainError, isSystemError } from "../folder/system-errors.js";
+import { explainError, isSystemError } from "../errors/system-errors.js";
 import { explainSqliteError } from "../store/sqlite/failures.js";
 import { SQLITE_FILE } from "../store/sqlite/file.js";
 

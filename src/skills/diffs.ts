@@ -1,6 +1,6 @@
 import { sumBy } from "es-toolkit/math";
-import { changedFiles, type FileDiff } from "../format/diff.js";
-import type { FileEntry, ReadBytes } from "../format/files.js";
+import { changedFiles, type FileDiff } from "../format/diff/diff.js";
+import type { FileEntry, ReadBytes } from "../format/files/files.js";
 import type { Project } from "../store/project.js";
 import { runHeavy } from "./run-heavy.js";
 

@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { type Caller, canSee } from "../access/caller.js";
-import { remember } from "../format/content-cache.js";
+import { quote, refuse } from "../errors/refusal.js";
 import { foldName } from "../format/names.js";
-import { quote, refuse } from "../format/refusal.js";
 import type { Table } from "../store/apply-step.js";
 import { isSkillEvent } from "../store/entries.js";
 import { perProject } from "../store/project.js";
 import type { Skill } from "../store/records.js";
+import { remember } from "../util/content-cache.js";
 import { similarSkills } from "./similar-skills.js";
 import { idsMeantBy, nameOf, type SkillScope, scopeOf } from "./skill-ids.js";
 

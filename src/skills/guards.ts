@@ -1,5 +1,5 @@
 import { type Caller, hasRole } from "../access/caller.js";
-import { refuse } from "../format/refusal.js";
+import { refuse } from "../errors/refusal.js";
 import type { Table } from "../store/apply-step.js";
 import type { Skill } from "../store/records.js";
 import { requireSkill } from "./find-skill.js";

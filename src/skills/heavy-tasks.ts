@@ -1,6 +1,6 @@
-import { diffFile } from "../format/diff.js";
+import { diffFile } from "../format/diff/diff.js";
 import { checkFidelity } from "../format/fidelity/check.js";
-import { mergeText } from "../format/merge-text.js";
+import { mergeText } from "../format/merge/merge-text.js";
 
 /** The pure work that may be sent to a worker thread. Arguments and results must survive structured cloning. */
 const heavyTasks = { checkFidelity, diffFile, mergeText };

@@ -3,12 +3,12 @@ import { once } from "es-toolkit/function";
 import isNewer from "semver/functions/gt.js";
 import { SERVICE } from "../access/caller.js";
 import { scanDirectory } from "../folder/scan.js";
-import { readerOf, sameFiles } from "../format/files.js";
-import { packageVersion } from "../format/package-version.js";
+import { readerOf, sameFiles } from "../format/files/files.js";
 import type { Project } from "../store/project.js";
 import type { ProjectSettings } from "../store/records.js";
-import { EMPTY_CONFIG } from "./config.js";
-import { inspect } from "./versions.js";
+import { packageVersion } from "../util/package-version.js";
+import { EMPTY_CONFIG } from "./saving/config.js";
+import { readMetadata } from "./versions.js";
 
 const shippedSkills = once(async () => {
   const { skills } = await scanDirectory(fileURLToPath(new URL("../../src/skills/builtin", import.meta.url)), {
@@ -30,7 +30,7 @@ export async function installBuiltins(project: Project): Promise<void> {
   const skills = await Promise.all(
     (await shippedSkills()).map(async (skill) => ({
       ...skill,
-      ...(await inspect(skill, readerOf(skill, project.contents.read))),
+      ...(await readMetadata(skill, readerOf(skill, project.contents.read))),
     })),
   );
   await project.write((draft) => {

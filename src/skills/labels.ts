@@ -1,5 +1,5 @@
 import { actorOf, type Caller } from "../access/caller.js";
-import { refuse } from "../format/refusal.js";
+import { refuse } from "../errors/refusal.js";
 import type { Skill } from "../store/records.js";
 import { changeSkill } from "./change-skill.js";
 import { checkNotArchived } from "./guards.js";

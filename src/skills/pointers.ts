@@ -1,5 +1,5 @@
+import { refuse } from "../errors/refusal.js";
 import { foldName, parseName } from "../format/names.js";
-import { refuse } from "../format/refusal.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Label, Load, Skill } from "../store/records.js";

@@ -1,8 +1,8 @@
 import { actorOf, type Caller } from "../access/caller.js";
-import { refuse } from "../format/refusal.js";
+import { refuse } from "../errors/refusal.js";
+import { isUnavailable, ServiceError } from "../errors/service-error.js";
 import { eraseVersions, scrubIfDue } from "../store/erase.js";
 import type { Skill } from "../store/records.js";
-import { isUnavailable, ServiceError } from "../store/service-error.js";
 import { explainSqliteError } from "../store/sqlite/failures.js";
 import { changeSkill } from "./change-skill.js";
 import { pointersInUse } from "./pointers.js";

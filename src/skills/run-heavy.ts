@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { once } from "es-toolkit/function";
-import { KiB } from "../format/limits.js";
-import { FairShare } from "../store/fair-share.js";
 import type { Project } from "../store/project.js";
+import { FairShare } from "../util/fair-share.js";
+import { KiB } from "../util/sizes.js";
 import runTask, { type HeavyTasks } from "./heavy-tasks.js";
 
 /** Below this, the work costs less than the trip to a thread and holds nobody up. */

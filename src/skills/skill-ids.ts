@@ -1,5 +1,5 @@
+import { quote, refuse } from "../errors/refusal.js";
 import { foldName, isName, parseName } from "../format/names.js";
-import { quote, refuse } from "../format/refusal.js";
 
 export type SkillScope = "BUILTIN" | "PROJECT" | "USER";
 

@@ -1,14 +1,14 @@
 import { canSee } from "../access/caller.js";
-import { placementWarnings } from "../format/file-kinds.js";
-import { type FileEntry, type FileSet, type ReadBytes, SKILL_MD, type Warning } from "../format/files.js";
-import { checkNewNames } from "../format/paths.js";
-import { portabilityWarnings } from "../format/portable-names.js";
-import { refuse } from "../format/refusal.js";
-import { parseSkillMd } from "../format/skill-md.js";
-import { type Soon, whenReady } from "../format/soon.js";
+import { refuse } from "../errors/refusal.js";
+import { placementWarnings } from "../format/files/file-kinds.js";
+import { type FileEntry, type FileSet, type ReadBytes, SKILL_MD, type Warning } from "../format/files/files.js";
+import { checkNewNames } from "../format/files/paths.js";
+import { portabilityWarnings } from "../format/files/portable-names.js";
+import { parseSkillMd } from "../format/skill-md/skill-md.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
 import { type JsonObject, ownerOf, type Skill, type Version } from "../store/records.js";
+import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import type { Reader } from "./find-skill.js";
 import { nameOf } from "./skill-ids.js";
 
@@ -57,12 +57,12 @@ export function skillMdOf({ files }: { files: readonly FileEntry[] }): FileEntry
   return files.find(({ path }) => path === SKILL_MD);
 }
 
-export function readSkillMd(version: Pick<Version, "files">, read: ReadBytes): Soon<string> {
+export function readSkillMd(version: Pick<Version, "files">, read: ReadBytes): PromiseOrValue<string> {
   const file = skillMdOf(version);
   return file ? whenReady(read(file), (bytes) => bytes.toString()) : "";
 }
 
-export interface Inspection {
+export interface Metadata {
   description: string;
   frontmatter: JsonObject;
   warnings: Warning[];
@@ -72,10 +72,10 @@ export interface Inspection {
  * Parses a skill's SKILL.md, refusing one that cannot be saved, and gathers the warnings for all its files. Files that
  * bring their own `blobs`, as an import's do, come from outside the store, so all their names count as new.
  */
-export async function inspect(
+export async function readMetadata(
   version: Pick<Version, "skillId" | "files"> & Partial<FileSet>,
   read: ReadBytes,
-): Promise<Inspection> {
+): Promise<Metadata> {
   if (version.blobs) checkNewNames(version.files);
   const file = skillMdOf(version);
   if (!file) return { description: "", frontmatter: {}, warnings: [] };

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { FileEntry } from "../format/files.js";
-import { MiB } from "../format/limits.js";
+import type { FileEntry } from "../format/files/files.js";
+import { MiB } from "../util/sizes.js";
 import type { Client } from "./database.js";
 import { insert } from "./insert.js";
 

@@ -1,5 +1,5 @@
-import { logger } from "./logger.js";
-import { isUnavailable } from "./service-error.js";
+import { isUnavailable } from "../errors/service-error.js";
+import { logger } from "../telemetry/logger.js";
 
 /** Runs a chore again and again until `stop` aborts, one run at a time. */
 export function repeatUntil(stop: AbortSignal, milliseconds: number, chore: () => unknown): void {

@@ -1,12 +1,12 @@
 import DataLoader from "dataloader";
-import { contentCache, remember } from "../format/content-cache.js";
-import type { FileEntry, ReadBytes } from "../format/files.js";
-import { type Soon, whenReady } from "../format/soon.js";
+import { ServiceError } from "../errors/service-error.js";
+import type { FileEntry, ReadBytes } from "../format/files/files.js";
+import { contentCache, remember } from "../util/content-cache.js";
+import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import { readBlobs } from "./blobs.js";
 import type { Database } from "./database.js";
 import type { Draft } from "./draft.js";
 import { type Version, type VersionRef, versionId } from "./records.js";
-import { ServiceError } from "./service-error.js";
 import { readVersions } from "./version-rows.js";
 
 const FILE_ENTRY_BYTES = 250;
@@ -18,14 +18,14 @@ const versions = contentCache<Version>(
     files.length * FILE_ENTRY_BYTES + description.length + config.length + (changeSummary?.length ?? 0),
 );
 
-let generations = 0;
+let cacheEpochs = 0;
 
 /** A project's immutable data: versions and file bytes. Cached, and misses in one turn share a query. */
 export class Contents {
   readonly #versionLoader: DataLoader<VersionRef, Version | undefined>;
   readonly #blobLoader: DataLoader<FileEntry, Buffer | undefined>;
   /** Starts every cache key. A redaction changes it, so a read that began earlier cannot put erased text back. */
-  generation = ++generations;
+  cacheEpoch = ++cacheEpochs;
 
   constructor(database: Database, project: string) {
     this.#versionLoader = new DataLoader(
@@ -45,17 +45,17 @@ export class Contents {
   }
 
   /** A version that is known to exist. */
-  version(ref: VersionRef): Soon<Version> {
+  version(ref: VersionRef): PromiseOrValue<Version> {
     const key = this.#key(versionId(ref));
     return (
       versions.get(key) ??
-      this.#versionLoader.load(ref).then((version) => remember(versions, key, () => version ?? gone()))
+      this.#versionLoader.load(ref).then((version) => remember(versions, key, () => version ?? throwRedacted()))
     );
   }
 
-  readonly read: ReadBytes = (file) => whenReady(this.find(file), (bytes) => bytes ?? gone());
+  readonly read: ReadBytes = (file) => whenReady(this.find(file), (bytes) => bytes ?? throwRedacted());
 
-  find(file: FileEntry): Soon<Buffer | undefined> {
+  find(file: FileEntry): PromiseOrValue<Buffer | undefined> {
     const key = this.#key(file.digest);
     return blobs.get(key) ?? this.#blobLoader.load(file).then((bytes) => bytes && remember(blobs, key, () => bytes));
   }
@@ -66,15 +66,15 @@ export class Contents {
     for (const { version } of draft.steps) if (version) versions.set(this.#key(versionId(version)), version);
   }
 
-  startNewGeneration(): void {
-    this.generation = ++generations;
+  startNewCacheEpoch(): void {
+    this.cacheEpoch = ++cacheEpochs;
   }
 
   #key(id: string): string {
-    return `${this.generation} ${id}`;
+    return `${this.cacheEpoch} ${id}`;
   }
 }
 
-export function gone(): never {
+export function throwRedacted(): never {
   throw new ServiceError("UNAVAILABLE", "Something was redacted while this request was reading it. Try again.");
 }

@@ -1,5 +1,5 @@
+import { ServiceError } from "../errors/service-error.js";
 import type { Cursor } from "./entries.js";
-import { ServiceError } from "./service-error.js";
 
 export function formatCursor({ position, nonce }: Cursor): string {
   return `${nonce}${position.toString(36)}`;

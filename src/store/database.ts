@@ -1,9 +1,9 @@
 import type { EventEmitter } from "node:events";
 import type { FileHandle } from "node:fs/promises";
 import { PrismaClientKnownRequestError, PrismaClientValidationError } from "@prisma/client/runtime/client";
-import { Refusal } from "../format/refusal.js";
+import { Refusal } from "../errors/refusal.js";
+import { ServiceError } from "../errors/service-error.js";
 import type { Prisma } from "./generated/sqlite/client.js";
-import { ServiceError } from "./service-error.js";
 
 export type Client = Prisma.TransactionClient;
 export type Work<T> = (client: Client) => Promise<T>;

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { FileSet } from "../format/files.js";
-import { MiB } from "../format/limits.js";
+import type { FileSet } from "../format/files/files.js";
+import { storeTime } from "../util/clock.js";
+import { MiB } from "../util/sizes.js";
 import { applyStep, type State, type Table } from "./apply-step.js";
-import { storeTime } from "./clock.js";
 import type { Work } from "./database.js";
 import type { Change, Entry, Head, Step } from "./entries.js";
 import type { Activity, Actor, Agent, ProjectSettings, Receipt, ScanRecord, Skill, Token, Version } from "./records.js";

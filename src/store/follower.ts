@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { ServiceError } from "../errors/service-error.js";
 import type { Client, Database } from "./database.js";
 import { type Cursor, type Head, isSkillEvent, needsVersion, type Step } from "./entries.js";
 import type { AgentActivity } from "./generated/sqlite/client.js";
@@ -6,7 +7,6 @@ import { sameHead } from "./head.js";
 import { pages, ROWS_PER_PAGE } from "./pages.js";
 import { type Activity, versionId } from "./records.js";
 import { toActivity, toEntry } from "./rows.js";
-import { ServiceError } from "./service-error.js";
 import { readVersions } from "./version-rows.js";
 import type { View } from "./view.js";
 

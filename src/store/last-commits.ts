@@ -1,4 +1,4 @@
-import { digestOf } from "../format/files.js";
+import { digestOf } from "../format/files/files.js";
 import type { Draft } from "./draft.js";
 import { insert } from "./insert.js";
 import type { Project } from "./project.js";

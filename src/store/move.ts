@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import type pg from "pg";
-import { MiB } from "../format/limits.js";
+import { MiB } from "../util/sizes.js";
 import { Prisma } from "./generated/sqlite/client.js";
 import { pendingMigrations } from "./migrations.js";
 import { migrate } from "./postgres/migrate.js";

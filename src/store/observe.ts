@@ -1,7 +1,7 @@
+import { logger } from "../telemetry/logger.js";
+import { metrics, secondsSince } from "../telemetry/metrics.js";
 import type { Draft } from "./draft.js";
 import type { Entry } from "./entries.js";
-import { logger } from "./logger.js";
-import { metrics, secondsSince } from "./metrics.js";
 
 /** Counts and logs what this node committed. */
 export function observeCommit(project: string, { steps, size }: Draft): void {

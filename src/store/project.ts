@@ -1,6 +1,6 @@
-import { forgetContent } from "../format/content-cache.js";
+import { coalesce } from "../util/coalesce.js";
+import { forgetContent } from "../util/content-cache.js";
 import { repeatUntil } from "./chores.js";
-import { coalesce } from "./coalesce.js";
 import { Contents } from "./contents.js";
 import type { Database } from "./database.js";
 import { Follower } from "./follower.js";
@@ -41,7 +41,7 @@ export class Project {
     view.on("entries", observeAdvance);
     view.on("entries", (entries) => {
       if (!entries.some(({ change }) => change.kind === "REDACTED")) return;
-      this.contents.startNewGeneration();
+      this.contents.startNewCacheEpoch();
       forgetContent();
     });
   }

@@ -1,4 +1,4 @@
-import { storeTime } from "./clock.js";
+import { storeTime } from "../util/clock.js";
 import type { Draft } from "./draft.js";
 import type { Project } from "./project.js";
 import type { Receipt } from "./records.js";

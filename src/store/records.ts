@@ -1,4 +1,4 @@
-import type { FileEntry } from "../format/files.js";
+import type { FileEntry } from "../format/files/files.js";
 
 // Records never change in place, so whoever holds one holds a consistent moment.
 // Every `position` and number named `…At` is a place in the project's log.

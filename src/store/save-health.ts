@@ -1,4 +1,4 @@
-import { isUnavailable } from "./service-error.js";
+import { isUnavailable } from "../errors/service-error.js";
 
 const STUCK_MS = 1000;
 

@@ -1,4 +1,4 @@
-import { digestOf, type FileEntry } from "../format/files.js";
+import { digestOf, type FileEntry } from "../format/files/files.js";
 import type { Project } from "./project.js";
 import type { ScanRecord } from "./records.js";
 import { toScanRecord } from "./scan-record-rows.js";

@@ -1,6 +1,6 @@
 import { chunk, groupBy, uniqBy } from "es-toolkit/array";
-import { changedFiles } from "../format/diff.js";
-import { byPath, type FileEntry } from "../format/files.js";
+import { changedFiles } from "../format/diff/diff.js";
+import { byPath, type FileEntry } from "../format/files/files.js";
 import type { Client } from "./database.js";
 import type { Prisma, Version as VersionRow } from "./generated/sqlite/client.js";
 import { type Version, type VersionRef, versionId } from "./records.js";

@@ -1,5 +1,5 @@
+import { SortedTable } from "../util/sorted-table.js";
 import type { Agent, Skill, Token } from "./records.js";
-import { SortedTable } from "./sorted-table.js";
 
 // The view's tables: maps by id that keep their own indexes current.
 

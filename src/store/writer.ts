@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sumBy } from "es-toolkit/math";
+import { timeSlices } from "../util/time-slice.js";
 import type { Database } from "./database.js";
 import { Draft } from "./draft.js";
 import type { Step } from "./entries.js";
 import type { Follower } from "./follower.js";
 import { lockHead } from "./head.js";
 import { persist } from "./persist.js";
-import { timeSlices } from "./time-slice.js";
 import type { View } from "./view.js";
 
 /**

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { digestOf } from "../../src/format/files.js";
+import { digestOf } from "../../src/format/files/files.js";
 import { put } from "../kit/caller.js";
 import { writeFiles } from "../kit/samples.js";
 import { startServer, useServer } from "../kit/server.js";

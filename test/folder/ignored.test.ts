@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ignoredByGit } from "../../src/folder/git-ignore.js";
+import { ignoredByGit } from "../../src/folder/git/git-ignore.js";
 import { openSource } from "../../src/folder/open-source.js";
 import { scanDirectory } from "../../src/folder/scan.js";
 import { folderOf, git, isolateGit, readAll, repositoryOf } from "./folder-kit.js";

@@ -1,4 +1,4 @@
-import { originName } from "../../src/folder/origin-name.js";
+import { originName } from "../../src/folder/upload/origin-name.js";
 
 test.each([
   ["example.com/team/skills", "git@example.com:team/skills.git"],

@@ -13,8 +13,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { assignNames } from "../../src/folder/naming.js";
 import { scanDirectory } from "../../src/folder/scan.js";
-import { MiB } from "../../src/format/limits.js";
-import { parseSkillMd } from "../../src/format/skill-md.js";
+import { parseSkillMd } from "../../src/format/skill-md/skill-md.js";
+import { MiB } from "../../src/util/sizes.js";
 import { unprivileged } from "../kit/unprivileged.js";
 
 const ODD_SKILLS = "test/fixtures/odd-skills";

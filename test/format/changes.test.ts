@@ -1,6 +1,6 @@
-import { applyChanges } from "../../src/format/changes.js";
-import { describeFile, readerOf } from "../../src/format/files.js";
-import { MiB } from "../../src/format/limits.js";
+import { applyChanges } from "../../src/format/edits/changes.js";
+import { describeFile, readerOf } from "../../src/format/files/files.js";
+import { MiB } from "../../src/util/sizes.js";
 
 const texts = { "SKILL.md": "one two\n", "data/cafe\u0301.txt": "menu\n", "data/run.sh": "echo hi\n" };
 const base = Object.entries(texts).map(([path, text]) => describeFile(path, Buffer.from(text), path.endsWith(".sh")));

@@ -3,9 +3,9 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync 
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { changedFiles, diffFile } from "../../src/format/diff.js";
-import { describeFile } from "../../src/format/files.js";
-import { diffLines, Lines } from "../../src/format/line-diff.js";
+import { changedFiles, diffFile } from "../../src/format/diff/diff.js";
+import { diffLines, Lines } from "../../src/format/diff/line-diff.js";
+import { describeFile } from "../../src/format/files/files.js";
 
 const bytesOf = (text) => (text === undefined ? undefined : Buffer.from(text));
 const diff = (before, after) => diffFile("a.md", bytesOf(before), bytesOf(after));

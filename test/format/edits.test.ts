@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import { applyEdits } from "../../src/format/edits.js";
-import { MiB } from "../../src/format/limits.js";
-import { forEachMatch } from "../../src/format/matches.js";
+import { applyEdits } from "../../src/format/edits/edits.js";
+import { forEachMatch } from "../../src/format/edits/matches.js";
+import { MiB } from "../../src/util/sizes.js";
 
 const edit = async (text, ...edits) => (await applyEdits("a.md", Buffer.from(text), edits)).toString();
 const problemOf = (text, ...edits) =>

@@ -1,5 +1,5 @@
-import { isRunnable, kindOf, placementWarnings } from "../../src/format/file-kinds.js";
-import { describeFile } from "../../src/format/files.js";
+import { isRunnable, kindOf, placementWarnings } from "../../src/format/files/file-kinds.js";
+import { describeFile } from "../../src/format/files/files.js";
 
 test.each([
   ["SKILL.md", "", false, "CONTRACT", false, false],

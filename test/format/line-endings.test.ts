@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { sameButForLineEndings, withLineEndingsOf } from "../../src/format/line-endings.js";
+import { sameButForLineEndings, withLineEndingsOf } from "../../src/format/files/line-endings.js";
 
 const seeded = { seed: 1, numRuns: 300 };
 const [LF_MODEL, CRLF_MODEL] = [Buffer.from("a\nb\n"), Buffer.from("a\r\nb")];

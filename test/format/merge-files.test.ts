@@ -1,6 +1,6 @@
-import { byPath, describeFile, readerOf } from "../../src/format/files.js";
-import { mergeFiles } from "../../src/format/merge-files.js";
-import { mergeText } from "../../src/format/merge-text.js";
+import { byPath, describeFile, readerOf } from "../../src/format/files/files.js";
+import { mergeFiles } from "../../src/format/merge/merge-files.js";
+import { mergeText } from "../../src/format/merge/merge-text.js";
 
 /** Sides are texts by path. An executable file's text is in an array. */
 async function merge(base, ours, theirs, mergeLines) {

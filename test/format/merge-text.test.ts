@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { visitMatches } from "../../src/format/certain-matches.js";
-import { mergeText } from "../../src/format/merge-text.js";
+import { visitMatches } from "../../src/format/merge/certain-matches.js";
+import { mergeText } from "../../src/format/merge/merge-text.js";
 import { gitMerges, mergeCases } from "./merge-cases.js";
 
 function merge(...texts) {

@@ -1,5 +1,5 @@
-import { describeFile } from "../../src/format/files.js";
-import { checkPathConflicts, findFile, parsePath, tidyPath } from "../../src/format/paths.js";
+import { describeFile } from "../../src/format/files/files.js";
+import { checkPathConflicts, findFile, parsePath, tidyPath } from "../../src/format/files/paths.js";
 
 const refusal = (code) => expect.objectContaining({ problems: [expect.objectContaining({ code })] });
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { parse as parseYaml, stringify } from "yaml";
-import { Refusal } from "../../src/format/refusal.js";
-import { renameSkillMd } from "../../src/format/rename-skill-md.js";
-import { parseSkillMd } from "../../src/format/skill-md.js";
+import { Refusal } from "../../src/errors/refusal.js";
+import { renameSkillMd } from "../../src/format/skill-md/rename-skill-md.js";
+import { parseSkillMd } from "../../src/format/skill-md/skill-md.js";
 
 const BODY = "\n# Tea\n\nBoil the water.\n";
 const CLEAN = `---\nname: tea\ndescription: Brew tea\n---\n${BODY}`;

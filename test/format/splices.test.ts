@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { applySplices } from "../../src/format/apply-splices.js";
-import { spliceBetween } from "../../src/format/splices.js";
+import { applySplices } from "../../src/protocol/apply-splices.js";
+import { spliceBetween } from "../../src/protocol/splices.js";
 
 const lines = Array.from({ length: 5000 }, (_, line) => `Step ${line} is done.\n`);
 const text = lines.join("");

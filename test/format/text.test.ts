@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { countCodePoints, decodeText } from "../../src/format/text.js";
+import { countCodePoints, decodeText } from "../../src/util/text.js";
 
 test("decodes UTF-8 with its byte-order mark, and nothing else", () => {
   expect(decodeText(Buffer.from("\ufeffé"))).toBe("\ufeffé");

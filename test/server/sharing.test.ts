@@ -1,6 +1,6 @@
 import { TokenScreen } from "../../src/access/token-screen.js";
-import { Budget } from "../../src/schema/budget.js";
-import { FairShare } from "../../src/store/fair-share.js";
+import { Budget } from "../../src/schema/costs/budget.js";
+import { FairShare } from "../../src/util/fair-share.js";
 
 test("one project's backlog of large replies does not go ahead of another's first", async () => {
   const order = [];

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { parseSkillMd } from "../../src/format/skill-md.js";
+import { parseSkillMd } from "../../src/format/skill-md/skill-md.js";
 
 const BUILTIN = "src/skills/builtin";
 

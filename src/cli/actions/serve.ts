@@ -5,7 +5,7 @@ import { once } from "es-toolkit/function";
 import { rootTokenFile } from "../../folder/local-server.js";
 import { type RunningServer, type ServerOptions, startServer } from "../../server/start.js";
 import { explainStoreFailure } from "../../server/store-failure.js";
-import { logger } from "../../store/logger.js";
+import { logger } from "../../telemetry/logger.js";
 import { plain } from "../output.js";
 
 const DEFAULT_SKILLS_DIR = ".skills";

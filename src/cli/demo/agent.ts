@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Client } from "graphql-ws";
-import { applySplices, type Splice } from "../../format/apply-splices.js";
+import { applySplices, type Splice } from "../../protocol/apply-splices.js";
 
 const WATCH = `subscription ($agentId: ID!) {
   memoryChanged(agentId: $agentId) { blocks { label digest splices { byteOffset removeBytes insert } } }

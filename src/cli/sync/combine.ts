@@ -1,6 +1,6 @@
-import { describeFile, type FileEntry, readerOf } from "../../format/files.js";
-import { mergeFiles } from "../../format/merge-files.js";
-import { quote, Refusal } from "../../format/refusal.js";
+import { quote, Refusal } from "../../errors/refusal.js";
+import { describeFile, type FileEntry, readerOf } from "../../format/files/files.js";
+import { mergeFiles } from "../../format/merge/merge-files.js";
 import { differences, fileAt, type ListedFile, parentsOf, wrongBytes } from "./listing.js";
 import { type LocalFolder, THEIR_COPY, THEY_DELETED } from "./local-folder.js";
 

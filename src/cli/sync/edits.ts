@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { hasCode } from "../../client/skillwire-error.js";
-import { SKILL_MD } from "../../format/files.js";
-import { quote } from "../../format/refusal.js";
+import { quote } from "../../errors/refusal.js";
+import { SKILL_MD } from "../../format/files/files.js";
 import { howToSettle } from "./combine.js";
 import { alike, differences, fileAt, type ListedFile, type Listing, obstructs, sameVersion } from "./listing.js";
 import { type LocalFolder, THEIR_COPY } from "./local-folder.js";
@@ -131,7 +131,7 @@ export class Edits {
   async #notIgnored(paths: readonly string[]): Promise<string[]> {
     const unknown = paths.filter((path) => !this.#ignored.has(path));
     if (unknown.length > 0) {
-      const { ignoredByGit } = await import("../../folder/git-ignore.js");
+      const { ignoredByGit } = await import("../../folder/git/git-ignore.js");
       const ignored = await ignoredByGit(this.folder.path, unknown);
       for (const path of unknown) this.#ignored.set(path, ignored.has(path));
     }

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { findTop, GitFailure, pathFrom, runGit } from "../../folder/git.js";
+import { findTop, GitFailure, pathFrom, runGit } from "../../folder/git/git.js";
 
 /** Tells whether git, and not the user, may have changed a folder. Outside a repository it finds nothing. */
 export class GitTraces {

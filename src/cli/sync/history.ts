@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { SKILL_MD } from "../../format/files.js";
+import { SKILL_MD } from "../../format/files/files.js";
 import { fileAt, type ListedFile, type Listing } from "./listing.js";
 import { digestsOf, type LocalFolder } from "./local-folder.js";
 

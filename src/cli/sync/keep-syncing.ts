@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
 import { hasCode } from "../../client/skillwire-error.js";
-import { shareEventLoop } from "../../folder/share-event-loop.js";
+import { shareEventLoop } from "../../util/share-event-loop.js";
 import { connectionNotices } from "../connection-notices.js";
 import { warn } from "../output.js";
 import { FolderWatchers } from "./folder-watchers.js";

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { SKILL_MD } from "../../format/files.js";
+import { SKILL_MD } from "../../format/files/files.js";
 import type { SyncState } from "./state.js";
 
 /** Some hosts search every subfolder for skills, so no file that sync keeps is named SKILL.md. */

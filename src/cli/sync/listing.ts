@@ -1,6 +1,6 @@
+import { quote } from "../../errors/refusal.js";
 import { whyLeftOut } from "../../folder/left-out.js";
-import type { FileEntry } from "../../format/files.js";
-import { quote } from "../../format/refusal.js";
+import type { FileEntry } from "../../format/files/files.js";
 
 export interface ListedFile extends Pick<FileEntry, "path" | "size" | "digest" | "executable"> {
   /** Of a local file. It differs from `digest` if the file was read in other line endings than it has. */

@@ -1,10 +1,10 @@
 import { constants, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "../../errors/refusal.js";
 import { isTemporary, isVirtualEnvironment, whyLeftOut } from "../../folder/left-out.js";
-import { checkFileCount, checkFileSize, checkSkillSize } from "../../format/check-files.js";
-import { describeFile, digestOf, type FileEntry } from "../../format/files.js";
-import { withLineEndingsOf } from "../../format/line-endings.js";
-import { quote } from "../../format/refusal.js";
+import { checkFileCount, checkFileSize, checkSkillSize } from "../../format/files/check-files.js";
+import { describeFile, digestOf, type FileEntry } from "../../format/files/files.js";
+import { withLineEndingsOf } from "../../format/files/line-endings.js";
 import { type ListedFile, parentsOf } from "./listing.js";
 
 export const THEIR_COPY = ".server-copy";

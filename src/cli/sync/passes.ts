@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
 import { SkillwireError } from "../../client/skillwire-error.js";
-import { explainError } from "../../folder/system-errors.js";
+import { explainError } from "../../errors/system-errors.js";
 import { progress } from "../progress.js";
 import type { Listing } from "./listing.js";
 import { Reconciliation } from "./reconcile.js";

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { SkillwireError } from "../../client/skillwire-error.js";
-import { explainError } from "../../folder/system-errors.js";
+import { explainError } from "../../errors/system-errors.js";
 import { warn } from "../output.js";
 
 const RETRY_MS = 500;

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
-import { SKILL_MD } from "../../format/files.js";
-import { quote } from "../../format/refusal.js";
+import { quote } from "../../errors/refusal.js";
+import { SKILL_MD } from "../../format/files/files.js";
 import { howToSettle, settledBy } from "./combine.js";
 import { Edits } from "./edits.js";
 import { versionsLike } from "./history.js";

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import type { Client } from "../../client/create-client.js";
 import { hasCode } from "../../client/skillwire-error.js";
-import { digestOf } from "../../format/files.js";
-import { MiB } from "../../format/limits.js";
+import { quote } from "../../errors/refusal.js";
+import { digestOf } from "../../format/files/files.js";
+import { checkPathConflicts, parsePath } from "../../format/files/paths.js";
 import { foldName, isName } from "../../format/names.js";
-import { checkPathConflicts, parsePath } from "../../format/paths.js";
-import { quote } from "../../format/refusal.js";
+import { MiB } from "../../util/sizes.js";
 import { downloadFiles } from "../download.js";
 import { Histories, type PastVersion } from "./history.js";
 import { alike, differences, type ListedFile, type Listing, takesPart, wrongBytes } from "./listing.js";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename } from "node:path";
-import { digestOf } from "../../format/files.js";
+import { digestOf } from "../../format/files/files.js";
 import { hideSkills } from "./kept-files.js";
 import type { SyncState } from "./state.js";
 

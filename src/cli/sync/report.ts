@@ -1,4 +1,4 @@
-import { quote } from "../../format/refusal.js";
+import { quote } from "../../errors/refusal.js";
 import { plain, print, printJson, warn } from "../output.js";
 import type { Listing } from "./listing.js";
 

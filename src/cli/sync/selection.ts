@@ -1,6 +1,6 @@
 import ignore from "ignore";
+import { quote } from "../../errors/refusal.js";
 import { foldName, parseName } from "../../format/names.js";
-import { quote } from "../../format/refusal.js";
 
 /** Which skills a folder holds, and at which versions. No patterns means every skill. */
 export interface Selection {

@@ -1,6 +1,6 @@
 import { memoize } from "es-toolkit/function";
-import { isBinary } from "../../format/diff.js";
-import { MiB } from "../../format/limits.js";
+import { isBinary } from "../../format/diff/diff.js";
+import { MiB } from "../../util/sizes.js";
 import type { GitTraces } from "./git-traces.js";
 import type { PastVersion } from "./history.js";
 import { type Difference, differences, fileAt, type ListedFile, type Listing } from "./listing.js";

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import Sqlite from "better-sqlite3";
-import { quote } from "../../format/refusal.js";
+import { quote } from "../../errors/refusal.js";
 import { type Listing, takesPart } from "./listing.js";
 import { EVERYTHING, type Selection } from "./selection.js";
 

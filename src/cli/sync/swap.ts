@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { digestOf, SKILL_MD } from "../../format/files.js";
+import { digestOf, SKILL_MD } from "../../format/files/files.js";
 import { isName } from "../../format/names.js";
 import { type Difference, differences, type ListedFile, parentsOf, wrongBytes } from "./listing.js";
 import { setAside } from "./replaced-files.js";

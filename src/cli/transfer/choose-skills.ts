@@ -1,7 +1,7 @@
 import { uniqBy } from "es-toolkit/array";
 import type { Client } from "../../client/create-client.js";
+import { quote } from "../../errors/refusal.js";
 import { isName } from "../../format/names.js";
-import { quote } from "../../format/refusal.js";
 import { ExportNamedDocument, ExportPageDocument, type ExportPageQuery } from "./operations.generated.js";
 import type { Outcome } from "./report.js";
 

@@ -14,10 +14,10 @@ import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
-import { explainError, isSystemError } from "../../folder/system-errors.js";
+import { Refusal } from "../../errors/refusal.js";
+import { explainError, isSystemError } from "../../errors/system-errors.js";
 import type { FileBytes } from "../../folder/write-skill-folder.js";
 import { checkPlainPaths } from "../../folder/write-skill-folder.js";
-import { Refusal } from "../../format/refusal.js";
 import type { Chosen } from "./choose-skills.js";
 import type { Outcome } from "./report.js";
 

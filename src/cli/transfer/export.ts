@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
-import { explainError } from "../../folder/system-errors.js";
+import { quote } from "../../errors/refusal.js";
+import { explainError } from "../../errors/system-errors.js";
 import { checkDestination, type FileBytes, writeSkillFolder } from "../../folder/write-skill-folder.js";
-import { quote } from "../../format/refusal.js";
 import { type ApiOptions, connect } from "../connect.js";
 import { downloadVersion } from "../download.js";
 import { progress } from "../progress.js";

@@ -4,7 +4,7 @@ import type { PruneSkillsInput } from "../../client/operations.generated.js";
 import { accepted } from "../../client/skillwire-error.js";
 import { openSource, type Source } from "../../folder/open-source.js";
 import { whyNoSkills } from "../../folder/search-tree.js";
-import { type Result, skipped } from "../../folder/upload-batches.js";
+import { type Result, skipped } from "../../folder/upload/upload-batches.js";
 import { type ApiOptions, connect } from "../connect.js";
 import { progress } from "../progress.js";
 import { describeCheckout, describeOrigin } from "./origin.js";

@@ -3,8 +3,8 @@ import { hostname } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Source } from "../../folder/open-source.js";
-import { originName } from "../../folder/origin-name.js";
-import { digestOf } from "../../format/files.js";
+import { originName } from "../../folder/upload/origin-name.js";
+import { digestOf } from "../../format/files/files.js";
 
 /** What the server is told of where a tree comes from. `named` is the user's own word for its origin. */
 export function describeOrigin({ place, skills }: Source, named: string | undefined) {

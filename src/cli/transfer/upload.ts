@@ -6,7 +6,7 @@ import { toName } from "../../folder/naming.js";
 import type { Source } from "../../folder/open-source.js";
 import type { FoundSkill } from "../../folder/scan.js";
 import { survey } from "../../folder/survey.js";
-import { type Packed, type Result, uploadBatches } from "../../folder/upload-batches.js";
+import { type Packed, type Result, uploadBatches } from "../../folder/upload/upload-batches.js";
 import type { FileBytes } from "../../folder/write-skill-folder.js";
 import type { Progress } from "../progress.js";
 

@@ -1,5 +1,5 @@
 import { countBy } from "es-toolkit/array";
-import { diffLines, Lines } from "../../format/line-diff.js";
+import { diffLines, Lines } from "../../format/diff/line-diff.js";
 
 const BOM = "\uFEFF";
 const LINE_END = /\r\n?|\n/g;

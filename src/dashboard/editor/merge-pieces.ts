@@ -1,5 +1,5 @@
-import { changedRegions } from "../../format/changed-regions.js";
-import { diffLines, type LineChange, type Lines } from "../../format/line-diff.js";
+import { diffLines, type LineChange, type Lines } from "../../format/diff/line-diff.js";
+import { changedRegions } from "../../format/merge/changed-regions.js";
 import { linesOf } from "./line-ends.js";
 
 /** Lines that both sides changed. `line` is where they are in theirs, from 1. */

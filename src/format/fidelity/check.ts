@@ -1,4 +1,4 @@
-import type { Excerpt } from "../refusal.js";
+import type { Excerpt } from "../../errors/refusal.js";
 import { Claims } from "./claims.js";
 import { ExactMatcher } from "./exact.js";
 import { Lines } from "./lines.js";

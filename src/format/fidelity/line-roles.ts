@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { locateFrontmatter } from "../locate-frontmatter.js";
+import { locateFrontmatter } from "../skill-md/locate-frontmatter.js";
 
 /** `opening` starts a paragraph and `prose` continues one. `markup` is a fence, rule or underline. */
 export type Role = "opening" | "prose" | "heading" | "row" | "code" | "field" | "markup";

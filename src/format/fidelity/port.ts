@@ -1,6 +1,6 @@
 import sortedIndex from "es-toolkit/compat/sortedIndex";
-import type { Excerpt } from "../refusal.js";
-import { decodeText } from "../text.js";
+import type { Excerpt } from "../../errors/refusal.js";
+import { decodeText } from "../../util/text.js";
 import { Lines } from "./lines.js";
 import { Words } from "./words.js";
 

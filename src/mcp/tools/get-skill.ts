@@ -1,6 +1,6 @@
-import { type FileKind, isRunnable, kindOf } from "../../format/file-kinds.js";
-import type { FileEntry } from "../../format/files.js";
-import { EMPTY_CONFIG } from "../../skills/config.js";
+import { type FileKind, isRunnable, kindOf } from "../../format/files/file-kinds.js";
+import type { FileEntry } from "../../format/files/files.js";
+import { EMPTY_CONFIG } from "../../skills/saving/config.js";
 import { scopeOf } from "../../skills/skill-ids.js";
 import { readSkillMd } from "../../skills/versions.js";
 import { requireReadable } from "../readable.js";

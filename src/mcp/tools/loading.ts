@@ -1,8 +1,8 @@
 import { catalogueBlock } from "../../agents/catalogue.js";
 import { followedBy } from "../../agents/following.js";
 import { loadSkills, unloadSkills } from "../../agents/loading.js";
-import { refuse } from "../../format/refusal.js";
-import { refreshSkills } from "../../skills/scanning/refresh.js";
+import { refuse } from "../../errors/refusal.js";
+import { refreshSkills } from "../../skills/importing/refresh.js";
 import { agentOf, type Connection } from "../connection.js";
 import { asManyAsFit, inToolTerms } from "../wording.js";
 import type { Tool, ToolReply } from "./tool.js";
@@ -17,9 +17,9 @@ export const loadingTool: Tool<Arguments> = async (connection, { command, skills
   if (command === "refresh") return refresh(connection);
   if (skills.length === 0) refuse("INVALID_INPUT", `skills is required: list the ids to ${command}.`);
 
-  const { door, caller, agentId } = connection;
+  const { hooks, caller, agentId } = connection;
   const change = command === "load" ? loadSkills : unloadSkills;
-  const { results } = await door.runWrite(() => change(caller, { agentId, skills }));
+  const { results } = await hooks.runWrite(() => change(caller, { agentId, skills }));
   const done = results.filter(({ outcome }) => outcome !== "NOT_FOUND" && outcome !== "OVER_LIMIT");
   return {
     text: results.map(({ outcome, message }) => `${outcome}: ${inToolTerms(message)}`).join("\n"),
@@ -30,7 +30,7 @@ export const loadingTool: Tool<Arguments> = async (connection, { command, skills
 
 async function refresh(connection: Connection): Promise<ToolReply> {
   const { project } = connection.caller;
-  const scanned = await connection.door.runWrite(() => refreshSkills(project));
+  const scanned = await connection.hooks.runWrite(() => refreshSkills(project));
   const troubles = scanned
     .filter(({ outcome }) => outcome === "CONFLICT" || outcome === "SKIPPED")
     .map(({ outcome, source, message = "" }) => `${outcome} ${source}: ${inToolTerms(message)}`);

@@ -1,7 +1,7 @@
-import { isBinary } from "../../format/diff.js";
-import { refuseMissingFile } from "../../format/missing-file.js";
-import { findFile } from "../../format/paths.js";
-import { quote, refuse } from "../../format/refusal.js";
+import { quote, refuse } from "../../errors/refusal.js";
+import { isBinary } from "../../format/diff/diff.js";
+import { refuseMissingFile } from "../../format/files/missing-file.js";
+import { findFile } from "../../format/files/paths.js";
 import { requireReadable } from "../readable.js";
 import { fileUri } from "../uris.js";
 import type { Tool } from "./tool.js";

@@ -1,9 +1,9 @@
 import { noop } from "es-toolkit/function";
-import type { Edit } from "../../format/edits.js";
-import { createSkill } from "../../skills/create-skill.js";
-import type { SaveRequest, SaveResult } from "../../skills/save.js";
-import { diffOfSave, fidelityOfSave } from "../../skills/save-reports.js";
-import { updateSkill } from "../../skills/update-skill.js";
+import type { Edit } from "../../format/edits/edits.js";
+import { createSkill } from "../../skills/saving/create-skill.js";
+import type { SaveRequest, SaveResult } from "../../skills/saving/save.js";
+import { diffOfSave, fidelityOfSave } from "../../skills/saving/save-reports.js";
+import { updateSkill } from "../../skills/saving/update-skill.js";
 import type { JsonObject } from "../../store/records.js";
 import type { Connection } from "../connection.js";
 import { asManyAsFit, describeDiffs, describeFidelity } from "../wording.js";
@@ -53,11 +53,11 @@ function wholeFiles(files: Record<string, string> = {}) {
 }
 
 async function runSave(
-  { door, caller: { project }, idempotencyKey }: Connection,
+  { hooks, caller: { project }, idempotencyKey }: Connection,
   { skill_id: skillId, change_summary: changeSummary, verbatim_source: verbatimSource, config }: SaveArguments,
   save: (request: SaveRequest & Pick<SaveArguments, "config">) => Promise<SaveResult>,
 ): Promise<ToolReply> {
-  const result = await door.runWrite(() => save({ skillId, changeSummary, verbatimSource, config, idempotencyKey }));
+  const result = await hooks.runWrite(() => save({ skillId, changeSummary, verbatimSource, config, idempotencyKey }));
   const { version, saved, warnings } = result;
   const parts = [
     describeOutcome(result),
@@ -69,7 +69,7 @@ async function runSave(
     // The save stands, whatever becomes of its check.
     await fidelityOfSave(project, result, noop).then(
       (report) => report && describeFidelity(report),
-      (error) => `Fidelity was not checked. ${door.explain(error).message}`,
+      (error) => `Fidelity was not checked. ${hooks.explain(error).message}`,
     ),
   ];
   return { text: parts.filter(Boolean).join("\n\n"), saved: saved ? version : undefined };

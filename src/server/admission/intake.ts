@@ -1,6 +1,6 @@
-import { KiB, MiB } from "../../format/limits.js";
-import { FairShare, type Release } from "../../store/fair-share.js";
 import type { Project } from "../../store/project.js";
+import { FairShare, type Release } from "../../util/fair-share.js";
+import { KiB, MiB } from "../../util/sizes.js";
 
 export const BODY_BYTES = 96 * MiB;
 export const MESSAGE_BYTES = 4 * MiB;

@@ -1,6 +1,6 @@
 import type { Caller } from "../../access/caller.js";
-import type { Release } from "../../store/fair-share.js";
-import { ServiceError } from "../../store/service-error.js";
+import { ServiceError } from "../../errors/service-error.js";
+import type { Release } from "../../util/fair-share.js";
 
 const RETRY_AFTER_SECONDS = 30;
 const SCOPES = ["token", "project", "node"] as const;

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
-import { logger } from "../../store/logger.js";
-import { type DoorName, metrics } from "../../store/metrics.js";
+import { logger } from "../../telemetry/logger.js";
+import { type DoorName, metrics } from "../../telemetry/metrics.js";
 
 const LINES_A_SECOND = 10;
 

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import { KiB } from "../../format/limits.js";
+import { KiB } from "../../util/sizes.js";
 
 /** What is allowed to whoever has not shown a valid token. */
 export const strangerLimits = {

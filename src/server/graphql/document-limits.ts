@@ -1,6 +1,6 @@
 import { type DocumentNode, type FieldNode, Kind, type SelectionSetNode, visit } from "graphql";
-import { describeSize, MiB } from "../../format/limits.js";
-import { ServiceError } from "../../store/service-error.js";
+import { ServiceError } from "../../errors/service-error.js";
+import { describeSize, MiB } from "../../util/sizes.js";
 
 export const DOCUMENT_TOKENS = 100_000;
 export const QUERY_DEPTH = 15;

@@ -1,9 +1,9 @@
 import { throttle } from "es-toolkit/function";
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
-import { Refusal } from "../../format/refusal.js";
-import { logger } from "../../store/logger.js";
-import { metrics } from "../../store/metrics.js";
-import { ServiceError } from "../../store/service-error.js";
+import { Refusal } from "../../errors/refusal.js";
+import { ServiceError } from "../../errors/service-error.js";
+import { logger } from "../../telemetry/logger.js";
+import { metrics } from "../../telemetry/metrics.js";
 
 /** Messages about bad variables quote the value, which can be a whole file. */
 const LONGEST_MESSAGE = 2000;

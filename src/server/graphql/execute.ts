@@ -1,5 +1,5 @@
 import type { Caller } from "../../access/caller.js";
-import type { Soon } from "../../format/soon.js";
+import type { PromiseOrValue } from "../../util/promise-or-value.js";
 import type { Service } from "../service.js";
 import type { Operation, Variables } from "./operation.js";
 import { type Reply, replyTo } from "./reply.js";
@@ -11,7 +11,7 @@ export function executeOperation(
   caller: Caller,
   operation: Operation,
   variables: Variables,
-): Soon<Reply> {
+): PromiseOrValue<Reply> {
   const run = () => replyTo(service.store, caller, operation, variables);
   if (operation.kind !== "query") return service.runWrite(async () => run());
   return shareReply(caller, `${operation.serial} ${JSON.stringify(variables)}`, run);

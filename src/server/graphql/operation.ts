@@ -14,10 +14,10 @@ import {
   validate,
 } from "graphql";
 import { type CompiledQuery, compileQuery, isCompiledQuery } from "graphql-jit";
-import { contentCache } from "../../format/content-cache.js";
-import type { Soon } from "../../format/soon.js";
 import type { Context } from "../../schema/context.js";
 import { schema } from "../../schema/schema.js";
+import { contentCache } from "../../util/content-cache.js";
+import type { PromiseOrValue } from "../../util/promise-or-value.js";
 import {
   checkLines,
   DOCUMENT_TOKENS,
@@ -76,7 +76,7 @@ export class Operation {
     return this.definition.name?.value;
   }
 
-  run(rootValue: unknown, contextValue: Context, variableValues: Variables): Soon<ExecutionResult> {
+  run(rootValue: unknown, contextValue: Context, variableValues: Variables): PromiseOrValue<ExecutionResult> {
     checkRepeatedVariables(this.size.variableUses, variableValues);
     if (this.#runs++ === RUNS_BEFORE_COMPILING) this.#compile();
     const result = this.#compiled?.query(rootValue, contextValue, variableValues);

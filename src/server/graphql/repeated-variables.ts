@@ -1,5 +1,5 @@
 import { sumBy } from "es-toolkit/math";
-import { describeSize, MiB } from "../../format/limits.js";
+import { describeSize, MiB } from "../../util/sizes.js";
 import { refuseDocument } from "./document-limits.js";
 
 const REPEATED_BYTES = 96 * MiB;

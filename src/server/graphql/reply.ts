@@ -1,8 +1,8 @@
 import type { ExecutionResult, GraphQLFormattedError } from "graphql";
 import type { Caller } from "../../access/caller.js";
-import { type Soon, whenReady } from "../../format/soon.js";
 import { Context } from "../../schema/context.js";
 import type { Store } from "../../store/store.js";
+import { type PromiseOrValue, whenReady } from "../../util/promise-or-value.js";
 import { publicError, RequestErrors } from "./errors.js";
 import { serialiseInPieces } from "./json-pieces.js";
 import type { Operation, Variables } from "./operation.js";
@@ -22,7 +22,7 @@ export function replyTo(
   operation: Operation,
   variables: Variables,
   event?: unknown,
-): Soon<Reply> {
+): PromiseOrValue<Reply> {
   const context = new Context(store, caller);
   context.budget.owner = caller.project;
   const reply = whenReady(operation.run(event, context, variables), (result) => toReply(result, context));
@@ -31,7 +31,7 @@ export function replyTo(
   return reply;
 }
 
-function toReply(result: ExecutionResult, { budget, personal }: Context): Soon<Reply> {
+function toReply(result: ExecutionResult, { budget, personal }: Context): PromiseOrValue<Reply> {
   if (!("data" in result)) throw new RequestErrors(result.errors ?? []);
   const failure = (error: unknown): Reply => {
     const errors = [publicError(error)];

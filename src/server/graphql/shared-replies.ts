@@ -1,6 +1,6 @@
 import type { Caller } from "../../access/caller.js";
-import { contentCache } from "../../format/content-cache.js";
-import { type Soon, whenReady } from "../../format/soon.js";
+import { contentCache } from "../../util/content-cache.js";
+import { type PromiseOrValue, whenReady } from "../../util/promise-or-value.js";
 import type { Reply } from "./reply.js";
 
 const LONGEST_QUESTION = 4096;
@@ -10,7 +10,7 @@ const finished = contentCache<Reply>(32, ({ json }) => Math.max(json.length, 102
 const running = new Map<string, Promise<Reply>>();
 
 /** Gives everyone in a project who asks the same thing of the same state one execution and one serialisation. */
-export function shareReply(caller: Caller, question: string, run: () => Soon<Reply>): Soon<Reply> {
+export function shareReply(caller: Caller, question: string, run: () => PromiseOrValue<Reply>): PromiseOrValue<Reply> {
   if (question.length > LONGEST_QUESTION) return run();
   let ranHere = false;
   const first = once(caller, question, () => {
@@ -24,14 +24,14 @@ export function shareReply(caller: Caller, question: string, run: () => Soon<Rep
 }
 
 /** The key starts with the project and its revision, so nothing is ever invalidated: it just stops being asked for. */
-function once({ project }: Caller, question: string, run: () => Soon<Reply>): Soon<Reply> {
-  const { generation } = project.contents;
-  const key = `${generation} ${project.view.revision} ${question}`;
+function once({ project }: Caller, question: string, run: () => PromiseOrValue<Reply>): PromiseOrValue<Reply> {
+  const { cacheEpoch } = project.contents;
+  const key = `${cacheEpoch} ${project.view.revision} ${question}`;
   const known = finished.get(key) ?? running.get(key);
   if (known) return known;
 
   const keep = (reply: Reply) => {
-    if (!reply.errors && generation === project.contents.generation) finished.set(key, reply);
+    if (!reply.errors && cacheEpoch === project.contents.cacheEpoch) finished.set(key, reply);
     return reply;
   };
   const reply = run();

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createSourceEventStream } from "graphql";
 import type { Caller } from "../../access/caller.js";
-import { type Soon, whenReady } from "../../format/soon.js";
 import { Feed, RETRY_MS, type Shareable } from "../../live/feed.js";
 import { Context } from "../../schema/context.js";
 import { schema } from "../../schema/schema.js";
-import { storeTime } from "../../store/clock.js";
-import type { Release } from "../../store/fair-share.js";
-import { metrics, samplePushDelay } from "../../store/metrics.js";
 import type { Store } from "../../store/store.js";
 import type { View } from "../../store/view.js";
+import { metrics, samplePushDelay } from "../../telemetry/metrics.js";
+import { storeTime } from "../../util/clock.js";
+import type { Release } from "../../util/fair-share.js";
+import { type PromiseOrValue, whenReady } from "../../util/promise-or-value.js";
 import { subscriptionQuota } from "../admission/quotas.js";
 import { RequestErrors } from "./errors.js";
 import type { Operation, Variables } from "./operation.js";
@@ -83,7 +83,7 @@ export class Subscription {
     this.release();
   }
 
-  #send(item: Shareable, sink: Sink): Soon<void> {
+  #send(item: Shareable, sink: Sink): PromiseOrValue<void> {
     // Another subscription may have filled the socket since this one last sent.
     const backlog = sink.drained();
     if (backlog) return backlog.then(() => (this.feed.ended ? undefined : this.#send(item, sink)));
@@ -93,7 +93,7 @@ export class Subscription {
       : this.#write(item, reply, sink);
   }
 
-  #write(item: Shareable, { json, errors }: Reply, sink: Sink): Soon<void> {
+  #write(item: Shareable, { json, errors }: Reply, sink: Sink): PromiseOrValue<void> {
     if (this.feed.ended) return;
     // Sending this error would move the subscriber past an event that it never got.
     if (errors?.some(({ extensions }) => extensions?.code === "UNAVAILABLE"))
@@ -116,7 +116,7 @@ export class Subscription {
   }
 
   /** The feed has decided what this subscriber may see. What is shared here is only how that item reads. */
-  #render(item: Shareable): Soon<Reply> {
+  #render(item: Shareable): PromiseOrValue<Reply> {
     const run = () => replyTo(this.store, this.caller, this.operation, this.variables, item);
     const { shareKey } = item;
     if (shareKey === undefined) return run();

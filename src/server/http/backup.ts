@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { isRoot } from "../../access/authenticate.js";
-import { logger } from "../../store/logger.js";
-import { ServiceError } from "../../store/service-error.js";
+import { ServiceError } from "../../errors/service-error.js";
+import { logger } from "../../telemetry/logger.js";
 import type { Service } from "../service.js";
-import { sendError, sendText } from "./operations.js";
+import { sendError, sendText } from "./monitoring.js";
 import { dropIfUnread } from "./unread.js";
 
 /** Sends the whole store, with every project's skills, as one SQLite file. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { finished } from "node:stream";
 import type { Caller } from "../../access/caller.js";
-import { ServiceError } from "../../store/service-error.js";
+import { ServiceError } from "../../errors/service-error.js";
 import { connectionQuota } from "../admission/quotas.js";
 
 /** Counts an event stream against its caller's connections until the response is over. Throws if there is no room. */

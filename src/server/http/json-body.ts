@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { ServiceError } from "../../errors/service-error.js";
 import type { Project } from "../../store/project.js";
-import { ServiceError } from "../../store/service-error.js";
 import { checkJsonShape } from "./json-shape.js";
 import { readBody } from "./read-body.js";
 

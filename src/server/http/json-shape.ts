@@ -1,4 +1,4 @@
-import { ServiceError } from "../../store/service-error.js";
+import { ServiceError } from "../../errors/service-error.js";
 
 const JSON_VALUES = 200_000;
 const JSON_DEPTH = 100;

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { describeSize } from "../../format/limits.js";
+import { ServiceError } from "../../errors/service-error.js";
 import type { Project } from "../../store/project.js";
-import { ServiceError } from "../../store/service-error.js";
+import { describeSize } from "../../util/sizes.js";
 import { BODY_BYTES, Intake, UNBUDGETED_BYTES } from "../admission/intake.js";
 
 const intakes = new WeakMap<ServerResponse, Intake>();

@@ -1,12 +1,12 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { once } from "es-toolkit/function";
-import { countRequest, type DoorName } from "../../store/metrics.js";
+import { countRequest, type DoorName } from "../../telemetry/metrics.js";
 import type { Service } from "../service.js";
 import { serveBackup } from "./backup.js";
 import { serveDashboard } from "./dashboard.js";
 import { serveGraphiQL, wantsGraphiQL } from "./graphiql-page.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
-import { readinessEndpoint, sendError, sendText, serveMetrics } from "./operations.js";
+import { readinessEndpoint, sendError, sendText, serveMetrics } from "./monitoring.js";
 import { dropIfUnread, limitUnreadBody } from "./unread.js";
 
 const DOORS = new Map<string | undefined, DoorName>([

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { MiB } from "../../format/limits.js";
+import { MiB } from "../../util/sizes.js";
 
 const STALLED_READER_MS = 30_000;
 /** Only a caller with a token is told that its body is too large, and it may not listen until it has sent it all. */

@@ -7,11 +7,11 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
-import { describeSize, KiB, MiB } from "../../format/limits.js";
-import { refuse } from "../../format/refusal.js";
+import { refuse } from "../../errors/refusal.js";
 import { callTool, findTool } from "../../mcp/call-tool.js";
 import type { Connection } from "../../mcp/connection.js";
 import { sdkServer, serverInfo } from "../../mcp/sdk-server.js";
+import { describeSize, KiB, MiB } from "../../util/sizes.js";
 import { releaseBody } from "../http/read-body.js";
 import { dropIfUnread } from "../http/unread.js";
 import { changesBus } from "./notifications.js";

@@ -2,8 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { isJsonContentType, ProtocolErrorCode, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/server";
 import { isStillValid, tokenRefused } from "../../access/authenticate.js";
 import type { Caller } from "../../access/caller.js";
-import { quote, refuse } from "../../format/refusal.js";
-import { type Connection, type Door, ensureAgent } from "../../mcp/connection.js";
+import { quote, refuse } from "../../errors/refusal.js";
+import { type Connection, ensureAgent, type ServerHooks } from "../../mcp/connection.js";
 import { publicError } from "../graphql/errors.js";
 import { JSON_ONLY, NOT_JSON, readJsonBody } from "../http/json-body.js";
 import { checkJsonShape } from "../http/json-shape.js";
@@ -15,7 +15,7 @@ import { streamToLegacyClient } from "./notifications.js";
 
 /** Streamable HTTP with no sessions, for the protocol's 2025 revisions and its 2026 one. */
 export function mcpEndpoint(service: Service) {
-  const door: Door = {
+  const hooks: ServerHooks = {
     runWrite: (call) => service.runWrite(call),
     checkJsonShape,
     explain(error) {
@@ -31,7 +31,7 @@ export function mcpEndpoint(service: Service) {
       const revision = request.headers["mcp-protocol-version"]?.toString();
       if (revision !== undefined && !SUPPORTED_PROTOCOL_VERSIONS.includes(revision))
         refuse("INVALID_INPUT", `There is no GET stream for MCP-Protocol-Version ${quote(revision)}.`);
-      return streamToLegacyClient(await connect(door, caller, request), response);
+      return streamToLegacyClient(await connect(hooks, caller, request), response);
     }
     if (request.method !== "POST") return fail(response, 405, "Use POST or GET.", { allow: "GET, POST" });
     if (!isJsonContentType(request.headers["content-type"])) {
@@ -40,7 +40,7 @@ export function mcpEndpoint(service: Service) {
     const body = await readJsonBody(caller.project, request, response);
     // The body may have taken minutes to arrive.
     if (!isStillValid(caller)) throw tokenRefused();
-    return answer(await connect(door, caller, request), request, body, response);
+    return answer(await connect(hooks, caller, request), request, body, response);
   }
 
   return (request: IncomingMessage, response: ServerResponse) =>
@@ -54,15 +54,19 @@ export function mcpEndpoint(service: Service) {
       .finally(() => releaseBody(response));
 }
 
-async function connect(door: Door, caller: Caller, { url = "", headers }: IncomingMessage): Promise<Connection> {
+async function connect(
+  hooks: ServerHooks,
+  caller: Caller,
+  { url = "", headers }: IncomingMessage,
+): Promise<Connection> {
   const query = new URLSearchParams(url.slice("/mcp".length));
   const memory = query.get("memory");
   if (memory !== null && memory !== "blocks")
     refuse("INVALID_INPUT", `memory may only be "blocks", not ${quote(memory)}.`);
   return {
-    door,
+    hooks,
     caller,
-    agentId: await ensureAgent(door, caller, query.get("agent")),
+    agentId: await ensureAgent(hooks, caller, query.get("agent")),
     hasMemoryBlocks: memory !== null,
     idempotencyKey: headers["idempotency-key"]?.toString(),
   };

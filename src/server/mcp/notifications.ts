@@ -16,7 +16,7 @@ const SUBSCRIPTIONS_IN_A_STREAM = 2;
 
 /** The agent's resource changes, for the SDK to filter and frame on `response`, which ends when they do. */
 export async function changesBus(connection: Connection, response: ServerResponse): Promise<ServerEventBus> {
-  const { caller, door } = connection;
+  const { caller, hooks } = connection;
   const agent = agentOf(connection);
   holdStream(caller, response);
   finished(response, subscriptionQuota.take(caller, SUBSCRIPTIONS_IN_A_STREAM));
@@ -31,7 +31,7 @@ export async function changesBus(connection: Connection, response: ServerRespons
           for (const event of events) listener(event);
           return drained(response);
         })
-        .catch(door.explain)
+        .catch(hooks.explain)
         .finally(() => {
           stopWatching();
           // Clients take a dropped connection as a reason to connect again, and then learn whether they still may.

@@ -6,7 +6,7 @@ import type { ExecutionArgs } from "graphql";
 import { CloseCode, handleProtocols, makeServer } from "graphql-ws";
 import { type WebSocket, WebSocketServer } from "ws";
 import { schema } from "../../schema/schema.js";
-import { logger } from "../../store/logger.js";
+import { logger } from "../../telemetry/logger.js";
 import { MESSAGE_BYTES } from "../admission/intake.js";
 import { strangerLimits } from "../admission/strangers.js";
 import { publicError, publicErrors, toGraphQLError } from "../graphql/errors.js";

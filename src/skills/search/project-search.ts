@@ -1,8 +1,8 @@
 import PQueue from "p-queue";
+import { ServiceError } from "../../errors/service-error.js";
 import { isSkillEvent } from "../../store/entries.js";
 import type { Project } from "../../store/project.js";
 import type { Skill } from "../../store/records.js";
-import { ServiceError } from "../../store/service-error.js";
 import type { Viewpoint } from "./documents.js";
 import { readDocuments } from "./read-documents.js";
 import { RemoteIndex } from "./remote-index.js";

@@ -1,7 +1,7 @@
-import { MiB } from "../../format/limits.js";
-import { gone } from "../../store/contents.js";
+import { throwRedacted } from "../../store/contents.js";
 import type { Project } from "../../store/project.js";
 import type { Skill, Version } from "../../store/records.js";
+import { MiB } from "../../util/sizes.js";
 import { skillMdOf } from "../versions.js";
 import type { Document } from "./documents.js";
 
@@ -49,6 +49,6 @@ async function read({ database, name }: Project, batch: readonly Unread[]): Prom
   return batch.map(({ listing, description, digest }) => ({
     listing,
     description,
-    skillMd: texts.get(digest) ?? gone(),
+    skillMd: texts.get(digest) ?? throwRedacted(),
   }));
 }

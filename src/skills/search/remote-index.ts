@@ -1,5 +1,5 @@
 import { once } from "es-toolkit/function";
-import { logger } from "../../store/logger.js";
+import { logger } from "../../telemetry/logger.js";
 import type { TextIndex } from "./text-index.js";
 
 /** Exactly one thread, since it holds state. Piscina lets the process exit while the thread is idle. */

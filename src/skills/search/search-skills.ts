@@ -1,6 +1,6 @@
-import { countCodePoints } from "../../format/text.js";
+import { ServiceError } from "../../errors/service-error.js";
 import { perProject } from "../../store/project.js";
-import { ServiceError } from "../../store/service-error.js";
+import { countCodePoints } from "../../util/text.js";
 import type { Reader } from "../find-skill.js";
 import type { SearchFilter } from "./documents.js";
 import { type Found, ProjectSearch } from "./project-search.js";

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
+import { logger } from "../../telemetry/logger.js";
 import { asUnavailable, type Client, type Cluster, type ClusterEvents } from "../database.js";
-import { logger } from "../logger.js";
 import { followClock } from "./follow-clock.js";
 import type { Watchdog } from "./watchdog.js";
 

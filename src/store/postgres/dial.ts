@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect, isIP, type Socket } from "node:net";
 import { checkServerIdentity, connect as connectTls, TLSSocket } from "node:tls";
 import { noop } from "es-toolkit/function";
-import { logger } from "../logger.js";
+import { logger } from "../../telemetry/logger.js";
 import type { TlsPolicy } from "./tls-policy.js";
 
 /** A host that starts with a slash is the folder of a Unix socket. */

@@ -1,5 +1,5 @@
+import { setClockBy } from "../../util/clock.js";
 import { repeatUntil } from "../chores.js";
-import { setClockBy } from "../clock.js";
 import { asUnavailable, type Client } from "../database.js";
 
 const READ_EVERY_MS = 2000;

@@ -1,10 +1,10 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import { pick } from "es-toolkit/object";
 import type { PoolConfig } from "pg";
+import { ServiceError } from "../../errors/service-error.js";
 import { asUnavailable, type Client, type Database, transactionOptions } from "../database.js";
 import { PrismaClient } from "../generated/postgres/client.js";
 import type { PrismaClient as SqliteClient } from "../generated/sqlite/client.js";
-import { ServiceError } from "../service-error.js";
 import { PostgresCluster } from "./cluster.js";
 import { migrate } from "./migrate.js";
 import { SchemaAdapter } from "./schema.js";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
+import { ServiceError } from "../../errors/service-error.js";
 import type { Client } from "../database.js";
-import { ServiceError } from "../service-error.js";
 
 /** Every column that a redaction erases, by table. */
 const ERASABLE = Object.entries({

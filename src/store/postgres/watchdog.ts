@@ -1,5 +1,5 @@
 import pg from "pg";
-import { logger } from "../logger.js";
+import { logger } from "../../telemetry/logger.js";
 import { inquire } from "./inquiry.js";
 import { WatchedClient } from "./watched-client.js";
 

@@ -1,6 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MiB } from "../../format/limits.js";
+import { MiB } from "../../util/sizes.js";
 import type { Database } from "../database.js";
 
 /** Anyone may ask, with no token, and each probe is a sync to disk. */

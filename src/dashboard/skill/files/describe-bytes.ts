@@ -1,4 +1,4 @@
-import { KiB, MiB } from "../../../format/limits.js";
+import { KiB, MiB } from "../../../util/sizes.js";
 
 export function describeBytes(bytes: number): string {
   if (bytes < KiB) return `${bytes} B`;

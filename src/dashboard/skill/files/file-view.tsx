@@ -1,6 +1,6 @@
 import { Binary, Download, FileText, Terminal } from "lucide-react";
 import { useState } from "react";
-import { MiB } from "../../../format/limits.js";
+import { MiB } from "../../../util/sizes.js";
 import { useSession } from "../../live/session.js";
 import { useAction } from "../../live/use-action.js";
 import { Badge } from "../../ui/badge.js";

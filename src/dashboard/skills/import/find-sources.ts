@@ -1,8 +1,8 @@
+import { refuse } from "../../../errors/refusal.js";
 import type { Folder, Skipped } from "../../../folder/find-skills.js";
 import type { PathTree } from "../../../folder/path-tree.js";
 import type { ReadableTree } from "../../../folder/readable-tree.js";
 import { searchTree, searchZip, whyNoSkills } from "../../../folder/search-tree.js";
-import { refuse } from "../../../format/refusal.js";
 import { type ChosenFile, type ChosenFolder, gather } from "./chosen-files.js";
 import { newOrigin, remoteOrigin } from "./origins.js";
 

@@ -1,6 +1,6 @@
 import { BlobReader, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { ZipIndex } from "../../../folder/zip-index.js";
-import { quote, Refusal, refuse } from "../../../format/refusal.js";
+import { quote, Refusal, refuse } from "../../../errors/refusal.js";
+import { ZipIndex } from "../../../folder/zip/zip-index.js";
 import type { ChosenFile } from "./chosen-files.js";
 
 /** Reads only the zip's index, and holds it to the limits of `skillwire import`. */

@@ -1,6 +1,6 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils";
 import { toName } from "../../../folder/naming.js";
-import { originName } from "../../../folder/origin-name.js";
+import { originName } from "../../../folder/upload/origin-name.js";
 
 const CHECKOUT_KEY = "skillwire-checkout";
 

@@ -3,8 +3,8 @@ import type { Client } from "../../../client/create-client.js";
 import type { ImportSkillsInput, SkillFolderInput } from "../../../client/operations.generated.js";
 import { accepted } from "../../../client/skillwire-error.js";
 import { noteOn } from "../../../folder/folder-notes.js";
-import { prefixOf } from "../../../folder/ignore-rules.js";
-import { SKILL_MD } from "../../../format/skill-md-path.js";
+import { prefixOf } from "../../../folder/git/ignore-rules.js";
+import { SKILL_MD } from "../../../format/files/skill-md-path.js";
 import { StoredFilesDocument } from "./operations.generated.js";
 
 /** Imports folders so that no stored file is deleted, and none has its mode changed. */

@@ -7,7 +7,7 @@ import { accepted } from "../../../client/skillwire-error.js";
 import type { Folder } from "../../../folder/find-skills.js";
 import { toName } from "../../../folder/naming.js";
 import { isExecutable, readSkillFiles } from "../../../folder/read-skill-files.js";
-import { type Packed, type Result as ResultOf, uploadBatches } from "../../../folder/upload-batches.js";
+import { type Packed, type Result as ResultOf, uploadBatches } from "../../../folder/upload/upload-batches.js";
 import type { Source } from "./find-sources.js";
 import { checkoutId, isRepository } from "./origins.js";
 import { importKeepingUnseen } from "./unseen.js";

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { Skipped } from "../../../folder/find-skills.js";
-import { skipped } from "../../../folder/upload-batches.js";
+import { skipped } from "../../../folder/upload/upload-batches.js";
 import { useSession } from "../../live/session.js";
 import type { Source } from "./find-sources.js";
 import { type Choices, type Result, upload } from "./upload.js";

@@ -1,0 +1,56 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { SKILL_MD } from "../../format/files/files.js";
+import { findTop, GitFailure, pathFrom, runGit } from "./git.js";
+import { RulesOnDisk, readRules } from "./git-rules.js";
+import { ignoredByRules } from "./ignore-rules.js";
+
+/**
+ * Those of `paths`, in a skill's folder, that git would ignore and does not track. Rules around the skill that hide
+ * the skill itself do not count.
+ */
+export async function ignoredByGit(folder: string, paths: readonly string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  const real = existsSync(folder) ? realpathSync.native(folder) : folder;
+  const top = findTop(real);
+  if (!top) return ignoredByFiles(real, paths);
+  try {
+    const ignored = await askGit(
+      top,
+      [SKILL_MD, ...paths].map((path) => join(real, path)),
+    );
+    if (ignored.has(join(real, SKILL_MD))) return ignoredByFiles(real, paths);
+    return new Set(paths.filter((path) => ignored.has(join(real, path))));
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    return ignoredByFiles(real, paths);
+  }
+}
+
+/** Git will not speak for a checkout inside its own, so it is asked about that folder, and the inner one for the rest. */
+async function askGit(top: string, paths: readonly string[]): Promise<Set<string>> {
+  const tops = new Map<string, string | undefined>();
+  const byStandIn = new Map<string, string[]>();
+  for (const path of paths) {
+    let standIn = path;
+    for (let inner = findTop(dirname(path), tops); inner && inner !== top; inner = findTop(dirname(inner), tops)) {
+      standIn = inner;
+    }
+    if (byStandIn.get(standIn)?.push(path) === undefined) byStandIn.set(standIn, [path]);
+  }
+  // Without "./", a name that starts with a colon would be read as an option of the path.
+  const input = [...byStandIn.keys()].map((path) => `./${pathFrom(top, path)}\0`).join("");
+  const output = await runGit(top, ["check-ignore", "-z", "--stdin"], input);
+  const matched = new Set(output.split("\0").map((path) => path && join(top, path)));
+  const ignored = new Set<string>();
+  for (const [standIn, group] of byStandIn) {
+    const inside = group.filter((path) => path !== standIn);
+    if (matched.has(standIn)) for (const path of group) ignored.add(path);
+    else if (inside.length > 0) for (const path of await askGit(standIn, inside)) ignored.add(path);
+  }
+  return ignored;
+}
+
+async function ignoredByFiles(folder: string, paths: readonly string[]): Promise<Set<string>> {
+  return ignoredByRules(paths, (path) => readRules(join(folder, path)), await new RulesOnDisk().around(folder));
+}

@@ -1,0 +1,56 @@
+import { chosenAt, type Followed } from "../agents/following.js";
+import { LATEST } from "../skills/pointers.js";
+import { scopeOf } from "../skills/skill-ids.js";
+import type { SkillChange, SkillEvent } from "../store/entries.js";
+import type { Project } from "../store/project.js";
+import type { Agent, Skill, Version } from "../store/records.js";
+
+// What an agent was last told, worked out from the log and the position that it acknowledged.
+
+const PAGE = 50;
+const MOST_PAGES = 20;
+
+/** Undefined if the agent has had no text of this skill to compare with, or that text is gone. */
+export async function lastDeliveredVersion(
+  project: Project,
+  agent: Agent,
+  { skill, follows }: Followed,
+  acknowledged: number,
+): Promise<Version | undefined> {
+  const isFresh = agent.loads.some((load) => load.skillId === skill.id && chosenAt(agent, load) > acknowledged);
+  if (isFresh || skill.restoredAt > acknowledged) return undefined;
+  const onLatest = follows === LATEST || scopeOf(skill.id) === "BUILTIN";
+  const move = await lastEvent(project, skill, acknowledged, ({ kind, label }) =>
+    onLatest ? kind === "CREATED" || kind === "UPDATED" : kind === "LABELED" && label === follows,
+  );
+  const version = move && (await project.contents.version({ skillId: skill.id, number: move.change.version }));
+  return version?.redacted ? undefined : version;
+}
+
+/** An archived skill stays among an agent's loads, so every call asks again. */
+const archivings = new WeakMap<Skill, number>();
+
+export async function archivedAt(project: Project, skill: Skill): Promise<number> {
+  const position =
+    archivings.get(skill) ??
+    (await lastEvent(project, skill, project.view.head.position, ({ kind }) => kind === "ARCHIVED"))?.position ??
+    0;
+  archivings.set(skill, position);
+  return position;
+}
+
+async function lastEvent(
+  { log }: Project,
+  skill: Skill,
+  position: number,
+  isWanted: (change: SkillChange) => boolean,
+): Promise<SkillEvent | undefined> {
+  const filter = { skillIds: new Set([skill.id]), user: undefined };
+  for (let upTo = position, pages = 0; upTo > 0 && pages < MOST_PAGES; pages++) {
+    const events = await log.events(filter, { after: 0, upTo, order: "desc", limit: PAGE });
+    const found = events.find(({ change }) => isWanted(change));
+    if (found) return found;
+    upTo = (events[PAGE - 1]?.position ?? 0) - 1;
+  }
+  return undefined;
+}

@@ -1,0 +1,91 @@
+import type { ImportResult, NameClash } from "../../skills/importing/import-result.js";
+import { refreshSkills } from "../../skills/importing/refresh.js";
+import { readMetadata } from "../../skills/versions.js";
+import { builder, enumOf } from "../builder.js";
+import { SkillType } from "../refs.js";
+import { WarningType } from "../skills/skill-version.js";
+import { attempt, type Payload, userErrorsField } from "../user-error.js";
+
+const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What a scan did with a skill.", {
+  CREATED: "It is new.",
+  UPDATED: "It changed on disk, or came back.",
+  UNCHANGED: "The disk holds nothing new.",
+  ARCHIVED: "It is gone from disk.",
+  CONFLICT: "The disk and the store disagree, and both are left as they are.",
+  SKIPPED: "It could not be imported, or is a copy of another.",
+});
+
+const NameClashType = builder.objectRef<NameClash>("NameClash").implement({
+  description: "A folder has the name of a skill that is not its own. prefix keeps both, and takeOver replaces it.",
+  fields: (t) => ({
+    reason: t.exposeString("reason", { description: "Whose the skill is, in words." }),
+    origin: t.exposeString("origin", { description: "Set if it is another origin's.", nullable: true }),
+  }),
+});
+
+export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").implement({
+  description: "One folder's part in a scan.",
+  fields: (t) => ({
+    source: t.exposeString("source", {
+      description: "Relative to the directory scanned; for a pruned skill, to its origin.",
+    }),
+    outcome: t.expose("outcome", { description: "What the scan did.", type: ImportOutcomeType }),
+    skill: t.field({
+      description: "Null for a folder that was skipped, or that a dry run would create.",
+      type: SkillType,
+      nullable: true,
+      resolve: ({ skillId }, _, { project }) => (skillId === undefined ? null : project.view.skills.get(skillId)),
+    }),
+    skillId: t.exposeID("skillId", { description: "Null for a folder that was skipped.", nullable: true }),
+    duplicate: t.boolean({
+      description: "Skipped only because an identical copy is imported instead.",
+      resolve: ({ duplicateOf }) => duplicateOf !== undefined,
+    }),
+    retryAfterSeconds: t.exposeInt("retryAfterSeconds", {
+      description: "Set if it was skipped because the token is over its save rate: when to send it again.",
+      nullable: true,
+    }),
+    clash: t.expose("clash", { description: "Set for that kind of CONFLICT.", type: NameClashType, nullable: true }),
+    needs: t.stringList({
+      description:
+        "If it was skipped because of withholds: the skill's paths that it lacks. Send it again without withholds, and with any of these that you have.",
+      resolve: ({ needs }) => needs ?? [],
+    }),
+    unlabeled: t.boolean({
+      description: "The label that was asked for could not be put on this copy. The message says why.",
+      resolve: ({ unlabeled }) => unlabeled ?? false,
+    }),
+    warnings: t.field({
+      description: "Those of the version that was saved or would be; for UNCHANGED, those of the latest.",
+      type: [WarningType],
+      resolve: async ({ warnings, outcome, skillId }, _, { project }) => {
+        const unchanged = outcome === "UNCHANGED" && skillId ? project.view.skills.get(skillId) : undefined;
+        return warnings ?? (unchanged ? (await readMetadata(unchanged.latest, project.contents.read)).warnings : []);
+      },
+    }),
+    message: t.exposeString("message", {
+      description: "Why, for CONFLICT and SKIPPED; otherwise anything left out or renamed.",
+      nullable: true,
+    }),
+  }),
+});
+
+const RefreshSkillsPayloadType = builder.objectRef<Payload<ImportResult[]>>("RefreshSkillsPayload").implement({
+  description: "What a scan found.",
+  fields: (t) => ({
+    results: t.field({
+      description: "One for each folder.",
+      type: [ImportResultType],
+      resolve: ({ result }) => result ?? [],
+    }),
+    userErrors: userErrorsField(t),
+  }),
+});
+
+builder.mutationField("refreshSkills", (t) =>
+  t.field({
+    description: "Scans the project's skills directory again. It never undoes a save.",
+    type: RefreshSkillsPayloadType,
+    resolve: (_, __, { project }) => attempt(refreshSkills(project)),
+  }),
+);

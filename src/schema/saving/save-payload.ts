@@ -1,0 +1,49 @@
+import type { SaveResult } from "../../skills/saving/save.js";
+import { diffOfSave, fidelityOfSave } from "../../skills/saving/save-reports.js";
+import { builder } from "../builder.js";
+import { SkillVersionType } from "../refs.js";
+import { FileDiffType } from "../skills/file-diff.js";
+import { WarningType } from "../skills/skill-version.js";
+import { type Payload, userErrorsField } from "../user-error.js";
+import { FidelityReportType } from "./fidelity.js";
+
+export const SaveSkillPayloadType = builder.objectRef<Payload<SaveResult>>("SaveSkillPayload").implement({
+  description: "The result of a save, which writes one version or nothing.",
+  fields: (t) => ({
+    version: t.field({
+      description: "The version saved, or the latest when nothing changed. Null on an error or a dry run.",
+      type: SkillVersionType,
+      nullable: true,
+      resolve: ({ result }) => result?.version,
+    }),
+    saved: t.boolean({
+      description: "Whether this call wrote a new version.",
+      resolve: ({ result }) => result?.saved ?? false,
+    }),
+    basedOn: t.int({
+      description:
+        "The version that diff starts from. Pass it as expectedVersion to save exactly what a dry run showed.",
+      nullable: true,
+      resolve: ({ result }) => result?.basedOn?.number,
+    }),
+    diff: t.field({
+      description: "What the call changed, or would change.",
+      type: [FileDiffType],
+      resolve: ({ result }, _, { project, budget }) =>
+        result ? diffOfSave(project, result, (bytes) => budget.spendReading(bytes)) : [],
+    }),
+    fidelity: t.field({
+      description: "Null unless verbatimSource was given.",
+      type: FidelityReportType,
+      nullable: true,
+      resolve: ({ result }, _, { project, budget }) =>
+        result && fidelityOfSave(project, result, (bytes) => budget.spendReading(bytes)),
+    }),
+    warnings: t.field({
+      description: "Departures from the Agent Skills format in the resulting files.",
+      type: [WarningType],
+      resolve: ({ result }) => result?.warnings ?? [],
+    }),
+    userErrors: userErrorsField(t),
+  }),
+});

@@ -1,0 +1,91 @@
+import { openSkillFeed, type SkillChanged } from "../../live/skill-feed.js";
+import { pastEvents } from "../../skills/events.js";
+import { skillOf } from "../../skills/versions.js";
+import { formatCursor } from "../../store/cursor.js";
+import type { SkillEvent, SkillEventKind } from "../../store/entries.js";
+import { builder, enumOf } from "../builder.js";
+import { connectionOf, pageArgs, pageSize } from "../connection.js";
+import { ActorType, SkillType, SkillVersionType } from "../refs.js";
+
+const SkillEventKindType = enumOf<SkillEventKind>("SkillEventKind", "What happened to a skill.", {
+  CREATED: "Its first version was saved.",
+  UPDATED: "A later version was saved.",
+  LABELED: "A label was set or moved.",
+  UNLABELED: "A label was removed.",
+  LOCKED: "It was locked.",
+  UNLOCKED: "It was unlocked.",
+  ARCHIVED: "It was archived.",
+  RESTORED: "It was restored from the archive.",
+  REDACTED: "A version was erased.",
+});
+
+const SkillEventType = builder.objectRef<SkillEvent>("SkillEvent");
+SkillEventType.implement({
+  description: "One committed change to a skill.",
+  fields: (t) => ({
+    id: t.id({ description: "Unique within the project.", resolve: (event) => `event/${formatCursor(event)}` }),
+    cursor: t.field({
+      description: "Pass it to skillChanged(after:) to resume from here.",
+      type: "Cursor",
+      resolve: formatCursor,
+    }),
+    kind: t.field({ description: "What happened.", type: SkillEventKindType, resolve: ({ change }) => change.kind }),
+    skill: t.field({
+      description: "The skill as it is now.",
+      type: SkillType,
+      resolve: ({ change }, _, { project }) => skillOf(project, change),
+    }),
+    version: t.field({
+      description: "The version saved, labeled or redacted; otherwise the latest at that time.",
+      type: SkillVersionType,
+      resolve: ({ change }, _, { project }) =>
+        project.contents.version({ skillId: change.skillId, number: change.version }),
+    }),
+    label: t.string({
+      description: "The label that was set, moved or removed.",
+      nullable: true,
+      resolve: ({ change }) => change.label,
+    }),
+    actor: t.expose("actor", { description: "Who did it.", type: ActorType }),
+    createdAt: t.expose("createdAt", { description: "When it happened.", type: "DateTime" }),
+  }),
+});
+
+const SkillEventConnectionType = connectionOf(SkillEventType, { counted: false });
+
+/** A trip to the database, in fields. */
+const QUERY_COST = 2000;
+
+builder.queryField("events", (t) =>
+  t.field({
+    description: "Past changes, newest first.",
+    type: SkillEventConnectionType,
+    args: { skillId: t.arg.id({ description: "Only this skill's.", required: false }), ...pageArgs(t.arg) },
+    resolve: async (_, args, { caller, budget }) => {
+      const size = pageSize(args);
+      budget.spendFields(QUERY_COST);
+      const before = args.after ?? undefined;
+      const events = await pastEvents(caller, { skillId: args.skillId ?? undefined, before, limit: size + 1 });
+      return {
+        edges: events.slice(0, size).map((node) => ({ node, cursor: formatCursor(node) })),
+        hasNextPage: events.length > size,
+        hasPreviousPage: before !== undefined,
+      };
+    },
+  }),
+);
+
+builder.subscriptionField("skillChanged", (t) =>
+  t.field({
+    description:
+      "Every change after the cursor (default: now), in order, once each. All visible skills unless skillIds is given.",
+    type: SkillEventType,
+    args: {
+      skillIds: t.arg.idList({ description: "Only these skills' changes.", required: false }),
+      after: t.arg({ description: "The last cursor seen.", type: "Cursor", required: false }),
+    },
+    subscribe: (_, { skillIds, after }, { caller }): Promise<AsyncIterable<SkillChanged>> =>
+      openSkillFeed(caller, { skillIds: skillIds ?? undefined, after: after ?? undefined }),
+    resolve: ({ event }: SkillChanged) => event,
+  }),
+);

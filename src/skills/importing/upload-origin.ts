@@ -1,0 +1,80 @@
+import { actorOf, type Caller } from "../../access/caller.js";
+import { spendSave } from "../../access/save-rate.js";
+import { quote, refuse } from "../../errors/refusal.js";
+import { originName } from "../../folder/upload/origin-name.js";
+import { uploadLimits } from "../../folder/upload/upload-limits.js";
+import { parseSummary } from "../saving/save-input.js";
+import { CommitOrder } from "./commit-order.js";
+import type { Importer } from "./importer.js";
+import { joinPath, TOP } from "./locations.js";
+
+type Optional<T> = T | null | undefined;
+
+/** What importing and pruning both say of where their folders are. */
+export interface OriginInput {
+  origin?: Optional<string>;
+  root?: string;
+  path: string;
+  revision?: Optional<string>;
+  committedAt?: Optional<Date>;
+  ancestors: readonly string[];
+  checkout?: Optional<string>;
+  changeSummary?: Optional<string>;
+  takeOver?: boolean;
+  dryRun: boolean;
+}
+
+export type Uploader = Importer & {
+  origin: string;
+  /** The uploaded tree's place in the origin. */
+  path: string;
+};
+
+/** Checks what a call says of its origin, and notes its commit as that origin's newest if it is. */
+export async function startUpload(caller: Caller, input: OriginInput): Promise<Uploader> {
+  const { root = "", ancestors, takeOver = false, dryRun } = input;
+  const [revision, committedAt, checkout] = [input.revision || null, input.committedAt ?? null, input.checkout || null];
+  checkCount("ancestors", ancestors, uploadLimits.ancestors);
+  checkLine("origin", input.origin ?? "", uploadLimits.sourceLength);
+  for (const path of [root, input.path]) checkPath(path);
+  for (const id of [revision, checkout, ...ancestors])
+    checkLine("A revision or checkout", id ?? "", uploadLimits.idLength);
+  const changeSummary = parseSummary(input.changeSummary);
+
+  const named = originName(input.origin ?? "");
+  const origin = named || (joinPath(root) === TOP ? "" : joinPath(root));
+  const path = joinPath(input.path);
+  const order = new CommitOrder(caller.project, origin, { revision, committedAt, ancestors }, takeOver);
+  if (!dryRun) await order.advance(path);
+  return {
+    origin,
+    path,
+    anonymous: !named && !revision && !committedAt,
+    revision,
+    checkout,
+    actor: actorOf(caller),
+    changeSummary,
+    takeOver,
+    dryRun,
+    again: "import again",
+    spend: () => spendSave(caller),
+    checkNotOlder: (source, draft) => order.checkNotOlder(source, draft),
+  };
+}
+
+export function checkCount(what: string, { length }: readonly unknown[], limit: number): void {
+  if (length > limit) refuse("LIMIT_EXCEEDED", `${length} ${what} is over the limit of ${limit} in a call.`);
+}
+
+export function checkPath(path: string): void {
+  if (path.length > uploadLimits.sourceLength) {
+    refuse("LIMIT_EXCEEDED", `${quote(path)} is over the limit of ${uploadLimits.sourceLength} characters.`);
+  }
+  if (path.includes("\0") || !path.isWellFormed()) refuse("INVALID_INPUT", `${quote(path)} is not a folder's path.`);
+}
+
+/** The text is not repeated, since an address may hold a password. */
+function checkLine(what: string, text: string, limit: number): void {
+  if (text.length > limit) refuse("LIMIT_EXCEEDED", `${what} is over its limit of ${limit} characters.`);
+  if (/[\p{Cc}\p{Cs}]/u.test(text)) refuse("INVALID_INPUT", `${what} must be plain text on one line.`);
+}

@@ -1,0 +1,107 @@
+import { posix } from "node:path";
+import PQueue from "p-queue";
+import { type Caller, requireRole } from "../../access/caller.js";
+import { quote, refuse } from "../../errors/refusal.js";
+import { outermostFirst } from "../../folder/find-skills.js";
+import { toName } from "../../folder/naming.js";
+import { type Surveyed, survey } from "../../folder/survey.js";
+import { uploadLimits } from "../../folder/upload/upload-limits.js";
+import { parseName } from "../../format/names.js";
+import { readScanRecords } from "../../store/scan-records.js";
+import { parseLabel } from "../pointers.js";
+import type { ImportResult } from "./import-result.js";
+import { heldPaths, importSkill, type Placement, SKILLS_AT_ONCE, withUnread } from "./import-skill.js";
+import { labelImport } from "./label-import.js";
+import { isInAny, joinPath, TOP } from "./locations.js";
+import { placeUploads } from "./place-uploads.js";
+import { nameAtTop } from "./top-name.js";
+import { checkCount, checkPath, type OriginInput, startUpload } from "./upload-origin.js";
+import { readerOfUpload, type UploadedFolder, whyNoSkill } from "./uploaded-files.js";
+
+export interface Upload extends OriginInput {
+  root: string;
+  skills: readonly UploadedFolder[];
+  namesakes: readonly { source: string; fingerprint: string }[];
+  location?: string | null | undefined;
+  prefix?: string | null | undefined;
+  label?: string | null | undefined;
+}
+
+/** Imports folders that a caller sent, as a scan would. It archives nothing: an upload may be part of a tree. */
+export async function importSkills(caller: Caller, upload: Upload): Promise<ImportResult[]> {
+  requireRole(caller, "EDITOR", "Importing skills");
+  const label = upload.label == null ? undefined : parseLabel(upload.label);
+  if (label) requireRole(caller, "MAINTAINER", "Moving a label");
+  const prefix = upload.prefix ? parseName(upload.prefix, "prefix") : "";
+  checkUpload(upload);
+  const { project } = caller;
+  const { root } = upload;
+  const uploader = await startUpload(caller, upload);
+
+  const queue = new PQueue({ concurrency: SKILLS_AT_ONCE });
+  const surveyed = await queue.addAll(
+    upload.skills.map((folder) => () => {
+      const folderName = posix.basename(joinPath(root, folder.source));
+      return survey({ source: folder.source, folderName, parentName: undefined, read: readerOfUpload(folder) });
+    }),
+  );
+  const top = surveyed.find(({ source }) => joinPath(uploader.path, source) === TOP);
+  // With no name in its frontmatter, a repository's own name is steadier than its checkout's.
+  const unnamed = uploader.revision ? toName(posix.basename(uploader.origin)) : top?.folderName;
+  const topName = (top && (await nameAtTop(project, top))) ?? unnamed ?? "";
+
+  const fingerprints = new Map([...surveyed, ...upload.namesakes].map((one) => [one.source, one.fingerprint]));
+  for (const folder of upload.skills.filter(whyNoSkill)) fingerprints.delete(folder.source);
+  const folders = [...fingerprints].map(([source, fingerprint]) => ({ source, fingerprint })).sort(outermostFirst);
+  const placements = await placeUploads(project, uploader, {
+    root,
+    location: upload.location ?? "",
+    prefix,
+    folders,
+    topName,
+  });
+  const placementOf = new Map(folders.map(({ source }, index) => [source, placements[index] as Placement]));
+  const records = await readScanRecords(
+    project,
+    surveyed.flatMap(({ source }) => placementOf.get(source)?.name ?? []).map((name) => `project/${name}`),
+  );
+
+  async function importOne(sent: UploadedFolder, skill: Surveyed): Promise<ImportResult> {
+    const placement = placementOf.get(skill.source);
+    if (!placement) return { source: skill.source, outcome: "SKIPPED", message: whyNoSkill(sent) };
+    const held = heldPaths(project, uploader, records, placement);
+    const needs = sent.withholds && !placement.duplicateOf ? lacking(skill, held) : [];
+    if (needs.length > 0) {
+      const message = "The skill has files that may have been withheld. Send it again, with those that you have.";
+      return { source: skill.source, outcome: "SKIPPED", needs, message };
+    }
+    const result = await importSkill(project, uploader, records, skill, placement);
+    const imported = project.view.skills.get(result.skillId ?? "");
+    if (!label || upload.dryRun || !imported || imported.archived || result.outcome === "CONFLICT") return result;
+    const { files, blobs, unread } = await skill.read(held);
+    const copy = { blobs, files: withUnread(files, unread, imported.latest.files) };
+    const { unlabeled, message } = await labelImport(caller, label, imported, copy);
+    return { ...result, unlabeled, message: [message, result.message].filter(Boolean).join(" ") || undefined };
+  }
+
+  return queue.addAll(upload.skills.map((sent, index) => () => importOne(sent, surveyed[index] as Surveyed)));
+}
+
+function lacking({ folder }: Surveyed, held: ReadonlySet<string>): string[] {
+  if (!folder) return [];
+  const [sent, unread] = [new Set(folder.files.map(({ path }) => path)), new Set(folder.unread)];
+  return [...held].filter((path) => !sent.has(path) && !isInAny(path, unread));
+}
+
+function checkUpload({ location, skills, namesakes }: Upload): void {
+  checkCount("skills", skills, uploadLimits.skills);
+  checkCount("namesakes", namesakes, uploadLimits.namesakes);
+  for (const path of [location ?? "", ...[...skills, ...namesakes].map(({ source }) => source)]) checkPath(path);
+  const sent = new Set(skills.map(({ source }) => source));
+  const locations = new Set<string>();
+  for (const { source } of [...skills, ...namesakes.filter(({ source }) => !sent.has(source))]) {
+    const location = joinPath(source);
+    if (locations.has(location)) refuse("INVALID_INPUT", `The folder ${quote(source)} is given twice. Keep one.`);
+    locations.add(location);
+  }
+}

@@ -1,0 +1,17 @@
+import { refuse } from "../../errors/refusal.js";
+import { limits } from "../../format/limits.js";
+import { describeSize } from "../../util/sizes.js";
+
+export function parseSummary(summary: string | null | undefined): string | null {
+  if (!summary) return null;
+  checkSize("changeSummary", summary, limits.changeSummaryBytes, "Shorten it.");
+  if (summary.includes("\0") || !summary.isWellFormed()) {
+    refuse("INVALID_INPUT", "changeSummary holds a NUL or half of a surrogate pair. Send plain text.");
+  }
+  return summary;
+}
+
+export function checkSize(name: string, text: string, limit: number, advice: string): void {
+  if (Buffer.byteLength(text) > limit)
+    refuse("LIMIT_EXCEEDED", `${name} is over its limit of ${describeSize(limit)}. ${advice}`);
+}
