@@ -12,7 +12,7 @@ export interface Followed {
   /** Undefined for an older version followed by number, which the view does not hold. */
   readonly version: Version | undefined;
   /** The log position at which that version came to be the one followed. */
-  readonly movedAt: number;
+  readonly movePosition: number;
   /** The log position that the agent must acknowledge for this to count as applied. */
   readonly since: number;
 }
@@ -21,25 +21,25 @@ export interface Followed {
 export function follow(agent: Agent, load: Load, skill: Skill | undefined): Followed | undefined {
   if (!skill || skill.archived) return undefined;
   const follows = followsOf(agent, load);
-  const pointer = isVersionNumber(follows) ? { version: undefined, movedAt: 0 } : pointerOf(skill, follows);
+  const pointer = isVersionNumber(follows) ? { version: undefined, movePosition: 0 } : pointerOf(skill, follows);
   if (!pointer) return undefined;
   const number = pointer.version?.number ?? Number(follows);
   const version = number === skill.latest.number ? skill.latest : pointer.version;
-  const movedAt = Math.max(pointer.movedAt, skill.restoredAt);
+  const movePosition = Math.max(pointer.movePosition, skill.restorePosition);
   return {
     agentId: agent.id,
     skill,
     follows,
     number,
     version,
-    movedAt,
-    since: Math.max(movedAt, chosenAt(agent, load)),
+    movePosition,
+    since: Math.max(movePosition, choicePosition(agent, load)),
   };
 }
 
 /** The log position at which the agent last chose what a load follows. */
-export function chosenAt(agent: Agent, load: Load): number {
-  return Math.max(load.loadedAt, load.follows === null ? agent.labelChangedAt : 0);
+export function choicePosition(agent: Agent, load: Load): number {
+  return Math.max(load.loadPosition, load.follows === null ? agent.labelPosition : 0);
 }
 
 /** What is in an agent's memory, in load order. */

@@ -23,7 +23,7 @@ export interface LoadResult {
 /** Decides each entry of a load or unload in turn, against what the entries before it left. */
 export class LoadPlan {
   readonly agentId: string;
-  readonly loaded: Omit<Load, "loadedAt">[] = [];
+  readonly loaded: Omit<Load, "loadPosition">[] = [];
   readonly unloaded: string[] = [];
   /** Ids resolve as the agent's owner, whoever asks, and never to another user's private skill. */
   readonly #owner: Reader;
@@ -52,7 +52,7 @@ export class LoadPlan {
     const { project, agent } = this;
     const readOne = async ({ id, follows }: ReturnType<typeof splitPointer>) => {
       const skill = findSkill(this.#owner, id);
-      const followed = skill && follow(agent, { skillId: skill.id, follows, loadedAt: 0 }, skill);
+      const followed = skill && follow(agent, { skillId: skill.id, follows, loadPosition: 0 }, skill);
       const version = followed && (followed.version ?? (await findVersion(project, skill, followed.number)));
       const file = version && skillMdOf(version);
       if (file) await project.contents.find(file);
@@ -74,7 +74,7 @@ export class LoadPlan {
     if (current && followsOf(this.agent, current) === wanted)
       return result("SKIPPED", `${skill.id} is already loaded.`);
 
-    const load = { skillId: skill.id, follows, loadedAt: 0 };
+    const load = { skillId: skill.id, follows, loadPosition: 0 };
     this.#sizes ??= await this.#measureLoads();
     const sizes = this.#sizes;
     const size = await this.#sizeOf(load);

@@ -13,20 +13,20 @@ export interface Memory {
   readonly versions: readonly Version[];
   readonly blocks: readonly [skills: Block, loaded: Block];
   /** The log position at which any of those versions last came to be the one followed. */
-  readonly movedAt: number;
+  readonly movePosition: number;
 }
 
 /** An agent's memory at the moment of the call. All that it waits for afterwards is immutable. */
 export function readMemory(project: Project, agent: Agent): PromiseOrValue<Memory> {
   const catalogue = catalogueBlock(project, agent);
   const followed = followedBy(agent, project.view.skills);
-  const movedAt = followed.reduce((latest, { movedAt }) => Math.max(latest, movedAt), 0);
+  const movePosition = followed.reduce((latest, { movePosition }) => Math.max(latest, movePosition), 0);
   return whenReady(versionsOf(project, followed), (versions) =>
     whenReady(loadedBlock(project, versions, agent.loadedSkillsLimit), (loaded) => ({
       key: `${catalogue.key}/${catalogue.limit}/${loaded.limit}/${versions.map(({ position }) => position)}`,
       versions,
       blocks: [catalogue, loaded] as const,
-      movedAt,
+      movePosition,
     })),
   );
 }

@@ -1,6 +1,6 @@
 import type { Caller } from "../access/caller.js";
 import { requireAgent } from "../agents/find-agent.js";
-import { chosenAt } from "../agents/following.js";
+import { choicePosition } from "../agents/following.js";
 import type { Memory } from "../agents/memory.js";
 import { presenceOf } from "../agents/presence.js";
 import { type Project, perProject } from "../store/project.js";
@@ -52,7 +52,7 @@ const feedsOf = perProject(({ view }) => {
 /** Remembers only the memory that it last sent, so states that were overtaken are skipped. */
 class MemoryFeed extends Feed<MemoryUpdate> {
   #sent: Memory | undefined;
-  #sentAt = 0;
+  #sentPosition = 0;
 
   constructor(
     private readonly project: Project,
@@ -75,10 +75,10 @@ class MemoryFeed extends Feed<MemoryUpdate> {
   #ifNews(agent: Agent, update: MemoryUpdate): MemoryUpdate | undefined {
     const isNews =
       update.blocks.length > 0 ||
-      update.after.movedAt > this.#sentAt ||
-      agent.loads.some((load) => chosenAt(agent, load) > this.#sentAt);
+      update.after.movePosition > this.#sentPosition ||
+      agent.loads.some((load) => choicePosition(agent, load) > this.#sentPosition);
     this.#sent = update.after;
-    this.#sentAt = update.cursor.position;
+    this.#sentPosition = update.cursor.position;
     return isNews ? update : undefined;
   }
 

@@ -1,4 +1,4 @@
-import { chosenAt, type Followed } from "../agents/following.js";
+import { choicePosition, type Followed } from "../agents/following.js";
 import { LATEST } from "../skills/pointers.js";
 import { scopeOf } from "../skills/skill-ids.js";
 import type { SkillChange, SkillEvent } from "../store/entries.js";
@@ -17,8 +17,8 @@ export async function lastDeliveredVersion(
   { skill, follows }: Followed,
   acknowledged: number,
 ): Promise<Version | undefined> {
-  const isFresh = agent.loads.some((load) => load.skillId === skill.id && chosenAt(agent, load) > acknowledged);
-  if (isFresh || skill.restoredAt > acknowledged) return undefined;
+  const isFresh = agent.loads.some((load) => load.skillId === skill.id && choicePosition(agent, load) > acknowledged);
+  if (isFresh || skill.restorePosition > acknowledged) return undefined;
   const onLatest = follows === LATEST || scopeOf(skill.id) === "BUILTIN";
   const move = await lastEvent(project, skill, acknowledged, ({ kind, label }) =>
     onLatest ? kind === "CREATED" || kind === "UPDATED" : kind === "LABELED" && label === follows,
@@ -30,7 +30,7 @@ export async function lastDeliveredVersion(
 /** An archived skill stays among an agent's loads, so every call asks again. */
 const archivings = new WeakMap<Skill, number>();
 
-export async function archivedAt(project: Project, skill: Skill): Promise<number> {
+export async function archivePosition(project: Project, skill: Skill): Promise<number> {
   const position =
     archivings.get(skill) ??
     (await lastEvent(project, skill, project.view.head.position, ({ kind }) => kind === "ARCHIVED"))?.position ??

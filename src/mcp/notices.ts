@@ -1,6 +1,6 @@
 import { noop } from "es-toolkit/function";
 import { acknowledgeMemory } from "../agents/acknowledge.js";
-import { chosenAt, type Followed, follow, versionFollowed } from "../agents/following.js";
+import { choicePosition, type Followed, follow, versionFollowed } from "../agents/following.js";
 import { quote } from "../errors/refusal.js";
 import { SKILL_MD } from "../format/files/files.js";
 import { diffFiles } from "../skills/diffs.js";
@@ -9,7 +9,7 @@ import { formatCursor } from "../store/cursor.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Version } from "../store/records.js";
 import { agentOf, type Connection } from "./connection.js";
-import { archivedAt, lastDeliveredVersion } from "./last-delivered.js";
+import { archivePosition, lastDeliveredVersion } from "./last-delivered.js";
 import type { ToolReply } from "./tools/tool.js";
 import { describeDiffs } from "./wording.js";
 
@@ -33,8 +33,8 @@ export async function takeNotices(connection: Connection, { loaded, saved }: Too
     const skill = skills.get(load.skillId);
     const followed = follow(agent, load, skill);
     if (!followed) {
-      const leftAt = skill?.archived ? await archivedAt(project, skill) : chosenAt(agent, load);
-      if (leftAt <= acknowledged) return undefined;
+      const leavePosition = skill?.archived ? await archivePosition(project, skill) : choicePosition(agent, load);
+      if (leavePosition <= acknowledged) return undefined;
       isBehind = true;
       const reason = skill?.archived ? "was archived" : "has no version with the label that you follow";
       return `Notice: ${load.skillId} ${reason}. Stop following its instructions.`;

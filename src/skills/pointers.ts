@@ -29,7 +29,7 @@ export function parseLabel(input: string): string {
 /** Where "latest" or a label points. Built-in skills count as carrying every label. */
 export function pointerOf(skill: Skill, name: string): Omit<Label, "name"> | undefined {
   if (name !== LATEST && scopeOf(skill.id) !== "BUILTIN") return skill.labels.get(name);
-  return { version: skill.latest, movedAt: skill.latest.position };
+  return { version: skill.latest, movePosition: skill.latest.position };
 }
 
 export function followsOf(agent: Agent, { follows }: Pick<Load, "follows">): string {

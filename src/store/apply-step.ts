@@ -44,7 +44,7 @@ function nextSkill(before: Skill | undefined, change: SkillChange, entry: Entry,
   const { position, createdAt } = entry;
   if (change.kind === "CREATED") {
     const { skillId: id } = change;
-    const fresh = { labels: new Map(), locked: false, archived: false, restoredAt: 0 };
+    const fresh = { labels: new Map(), locked: false, archived: false, restorePosition: 0 };
     return { id, owner: ownerOf(id), latest: present(version, entry), ...fresh, createdAt, updatedAt: createdAt };
   }
   const skill = { ...present(before, entry), updatedAt: createdAt };
@@ -52,7 +52,7 @@ function nextSkill(before: Skill | undefined, change: SkillChange, entry: Entry,
     case "UPDATED":
       return { ...skill, latest: present(version, entry) };
     case "LABELED": {
-      const label = { name: change.label, version: present(version, entry), movedAt: position };
+      const label = { name: change.label, version: present(version, entry), movePosition: position };
       return { ...skill, labels: new Map(skill.labels).set(label.name, label) };
     }
     case "UNLABELED":
@@ -63,7 +63,7 @@ function nextSkill(before: Skill | undefined, change: SkillChange, entry: Entry,
     case "ARCHIVED":
       return { ...skill, archived: true };
     case "RESTORED":
-      return { ...skill, archived: false, restoredAt: position };
+      return { ...skill, archived: false, restorePosition: position };
     case "REDACTED":
       return skill;
   }
@@ -76,14 +76,14 @@ function nextAgent(
 ): Agent {
   if (change.kind === "AGENT_REGISTERED") {
     const { agentId: id, owner, settings } = change;
-    const labelChangedAt = before?.defaultLabel === settings.defaultLabel ? before.labelChangedAt : entry.position;
-    return { id, owner, ...settings, labelChangedAt, loads: before?.loads ?? [] };
+    const labelPosition = before?.defaultLabel === settings.defaultLabel ? before.labelPosition : entry.position;
+    return { id, owner, ...settings, labelPosition, loads: before?.loads ?? [] };
   }
   const agent = present(before, entry);
   // Setting a key that a Map already has keeps its place, so a switch keeps the load order.
   const loads = new Map(agent.loads.map((load) => [load.skillId, load]));
   if (change.kind === "AGENT_LOADED") {
-    for (const load of change.loads) loads.set(load.skillId, { ...load, loadedAt: entry.position });
+    for (const load of change.loads) loads.set(load.skillId, { ...load, loadPosition: entry.position });
   } else {
     for (const skillId of change.skillIds) loads.delete(skillId);
   }

@@ -10,7 +10,7 @@ export type SkillChange = { skillId: string; version: number } & (
 
 export type AgentChange = { agentId: string } & (
   | { kind: "AGENT_REGISTERED"; owner: string; settings: AgentSettings }
-  | { kind: "AGENT_LOADED"; loads: Omit<Load, "loadedAt">[] }
+  | { kind: "AGENT_LOADED"; loads: Omit<Load, "loadPosition">[] }
   | { kind: "AGENT_UNLOADED"; skillIds: string[] }
   | { kind: "AGENT_DELETED"; owner: string }
 );

@@ -53,7 +53,7 @@ async function readSkills(client: Client, project: string, view: View): Promise<
       if (!latest) throw new Error(`${id} has no versions.`);
       const labels = (labelsOf[id] ?? []).flatMap(({ name, version: number, movedAt }) => {
         const version = number === latest.number ? latest : labeled.get(versionId({ skillId: id, number }));
-        return version ? { name, version, movedAt: Number(movedAt) } : [];
+        return version ? { name, version, movePosition: Number(movedAt) } : [];
       });
       view.skills.set(id, {
         id,
@@ -63,7 +63,7 @@ async function readSkills(client: Client, project: string, view: View): Promise<
         latest,
         owner: ownerOf(id),
         labels: new Map(labels.map((label) => [label.name, label])),
-        restoredAt: Number(restoredAt),
+        restorePosition: Number(restoredAt),
         updatedAt: new Date(Math.max(latest.createdAt.getTime(), updatedAt.getTime())),
       });
     }
@@ -100,7 +100,7 @@ async function readAgents(client: Client, project: string, view: View): Promise<
           id,
           owner,
           ...settings,
-          labelChangedAt: Number(labelChangedAt),
+          labelPosition: Number(labelChangedAt),
           loads: loadsOf.get(id) ?? [],
         });
       }
@@ -129,11 +129,11 @@ async function readLoads(
   // A piece of a string keeps the whole alive, so labels are copied out.
   const copyOf = memoize((label: string) => structuredClone(label));
   const toLoad = (text: string): Load => {
-    const [skillId = "", loadedAt, follows] = text.split(" ");
+    const [skillId = "", loadPosition, follows] = text.split(" ");
     return {
       skillId: view.skills.sharedId(skillId),
       follows: follows === undefined ? null : copyOf(follows),
-      loadedAt: Number(loadedAt),
+      loadPosition: Number(loadPosition),
     };
   };
   return new Map(rows.map(({ agentId, loads }) => [agentId, loads.split(",").map(toLoad)]));

@@ -35,7 +35,11 @@ async function writeSkills(client: Client, project: string, { skills, steps }: D
     steps.map(({ entry: { change } }) => "skillId" in change && change.kind !== "UPDATED" && change.skillId),
   );
   const written = skills.written().filter(({ id }) => altered.has(id));
-  const rows = written.map(({ after }) => ({ project, ...omit(after, ["owner", "latest", "labels"]) }));
+  const rows = written.map(({ after }) => ({
+    project,
+    ...omit(after, ["owner", "latest", "labels", "restorePosition"]),
+    restoredAt: after.restorePosition,
+  }));
   await insert(client, "Skill", rows, { replaceBy: ["project", "id"] });
 
   const saved = steps.flatMap(({ entry, version }) =>
@@ -47,7 +51,13 @@ async function writeSkills(client: Client, project: string, { skills, steps }: D
   const stale = relabeled.filter(({ before }) => before?.labels.size).map(({ id }) => id);
   if (stale.length > 0) await client.label.deleteMany({ where: { project, skillId: { in: stale } } });
   const labels = relabeled.flatMap(({ id, after }) =>
-    [...after.labels.values()].map((label) => ({ project, skillId: id, ...label, version: label.version.number })),
+    [...after.labels.values()].map(({ name, version, movePosition }) => ({
+      project,
+      skillId: id,
+      name,
+      version: version.number,
+      movedAt: movePosition,
+    })),
   );
   await insert(client, "Label", labels);
 }
@@ -60,7 +70,7 @@ async function writeAgents(client: Client, project: string, { agents, activity, 
   );
   const rows = written
     .filter(({ id }) => registered.has(id))
-    .map(({ after }) => ({ project, ...omit(after, ["loads"]) }));
+    .map(({ after }) => ({ project, ...omit(after, ["loads", "labelPosition"]), labelChangedAt: after.labelPosition }));
   await insert(client, "Agent", rows, { replaceBy: ["project", "id"] });
 
   const reloaded = written
@@ -74,7 +84,13 @@ async function writeAgents(client: Client, project: string, { agents, activity, 
   const stale = reloaded.filter(({ stale }) => stale).map(({ id }) => id);
   if (stale.length > 0) await client.load.deleteMany({ where: { project, agentId: { in: stale } } });
   const loads = reloaded.flatMap(({ id, kept, loads }) =>
-    loads.slice(kept).map((load, index) => ({ project, agentId: id, rank: kept + index, ...load })),
+    loads.slice(kept).map(({ loadPosition: loadedAt, ...load }, index) => ({
+      project,
+      agentId: id,
+      rank: kept + index,
+      loadedAt,
+      ...load,
+    })),
   );
   await insert(client, "Load", loads);
 

@@ -1,7 +1,7 @@
 import type { FileEntry } from "../format/files/files.js";
 
 // Records never change in place, so whoever holds one holds a consistent moment.
-// Every `position` and number named `…At` is a place in the project's log.
+// A `position` is a place in the project's log.
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -39,7 +39,7 @@ export interface Version extends VersionRef {
 export interface Label {
   readonly name: string;
   readonly version: Version;
-  readonly movedAt: number;
+  readonly movePosition: number;
 }
 
 export interface Skill {
@@ -50,7 +50,7 @@ export interface Skill {
   readonly labels: ReadonlyMap<string, Label>;
   readonly locked: boolean;
   readonly archived: boolean;
-  readonly restoredAt: number;
+  readonly restorePosition: number;
   readonly createdAt: Date;
   readonly updatedAt: Date;
 }
@@ -66,13 +66,13 @@ export interface Load {
   readonly skillId: string;
   /** "latest", a label or a version number. Null: the agent's default. */
   readonly follows: string | null;
-  readonly loadedAt: number;
+  readonly loadPosition: number;
 }
 
 export interface Agent extends AgentSettings {
   readonly id: string;
   readonly owner: string;
-  readonly labelChangedAt: number;
+  readonly labelPosition: number;
   readonly loads: readonly Load[];
 }
 
@@ -110,11 +110,11 @@ export interface ScanRecord {
   readonly files: readonly FileEntry[];
   /** What working copies last sent that was not committed, oldest first. Each is the base of its own copy alone. */
   readonly drafts: readonly { readonly checkout: string; readonly files: readonly FileEntry[] }[];
-  readonly archivedAt: number | null;
+  readonly archivePosition: number | null;
   /** From an upload, so no business of the skills directory's. */
   readonly uploaded: boolean;
   /** Fingerprints of earlier uploads that lack a save which a later upload had. */
-  readonly outgrown: readonly string[];
+  readonly supersededCopies: readonly string[];
 }
 
 /** The newest commit from which a folder of an origin was imported. */

@@ -2,22 +2,26 @@ import type { Prisma, ScanRecord as ScanRecordRow } from "./generated/sqlite/cli
 import type { ScanRecord } from "./records.js";
 import { parseFiles } from "./version-rows.js";
 
-export function toScanRecord({ project, ...row }: ScanRecordRow): ScanRecord {
+export function toScanRecord({ project, archivedAt, outgrown, ...row }: ScanRecordRow): ScanRecord {
   return {
     ...row,
     files: parseFiles(row.files),
     drafts: JSON.parse(row.drafts),
-    archivedAt: row.archivedAt === null ? null : Number(row.archivedAt),
-    outgrown: JSON.parse(row.outgrown),
+    archivePosition: archivedAt === null ? null : Number(archivedAt),
+    supersededCopies: JSON.parse(outgrown),
   };
 }
 
-export function toScanRecordRow(project: string, record: ScanRecord): Prisma.ScanRecordCreateManyInput {
+export function toScanRecordRow(
+  project: string,
+  { archivePosition, supersededCopies, ...record }: ScanRecord,
+): Prisma.ScanRecordCreateManyInput {
   return {
     project,
     ...record,
     files: JSON.stringify(record.files),
     drafts: JSON.stringify(record.drafts),
-    outgrown: JSON.stringify(record.outgrown),
+    archivedAt: archivePosition,
+    outgrown: JSON.stringify(supersededCopies),
   };
 }

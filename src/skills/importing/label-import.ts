@@ -28,7 +28,7 @@ export async function labelImport(
     return { message, unlabeled: true };
   }
   if (current?.version.number === version.number) return {};
-  if (current && current.movedAt > version.position) {
+  if (current && current.movePosition > version.position) {
     return { message: `${label} stays on version ${current.version.number}, where it was moved since this copy came.` };
   }
   try {

@@ -3,7 +3,7 @@ import { type FileEntry, sameFiles } from "../../format/files/files.js";
 import type { ScanRecord } from "../../store/records.js";
 import { committedSide, type Found } from "./found.js";
 
-const OUTGROWN_KEPT = 100;
+const SUPERSEDED_KEPT = 100;
 const DRAFTS_KEPT = 20;
 
 /** What to remember of a folder whose import took the skill's files from `before` to `after`. */
@@ -22,13 +22,13 @@ export function nextRecord(
     ...location,
     files: committedSide(found)?.files ?? record?.files ?? [],
     drafts: drafts.slice(-DRAFTS_KEPT).map(({ checkout, files }) => ({ checkout, files })),
-    archivedAt: null,
+    archivePosition: null,
     uploaded: origin !== null,
   };
-  if (!importer.anonymous || !record) return { ...fresh, outgrown: [] };
+  if (!importer.anonymous || !record) return { ...fresh, supersededCopies: [] };
   // Nothing says which copy of the folder is newer. But if this one has taken in a save from the server, the copy that
-  // was imported before it lacks that save. It is noted as outgrown, since importing it again would undo the save.
+  // was imported before it lacks that save. It is noted as superseded, since importing it again would undo the save.
   const overtakes = !sameFiles(before, record.files) && sameFiles(after, files);
-  const outgrown = [...record.outgrown, ...(overtakes ? [fingerprintOf(record.files)] : [])];
-  return { ...fresh, outgrown: outgrown.slice(-OUTGROWN_KEPT) };
+  const supersededCopies = [...record.supersededCopies, ...(overtakes ? [fingerprintOf(record.files)] : [])];
+  return { ...fresh, supersededCopies: supersededCopies.slice(-SUPERSEDED_KEPT) };
 }

@@ -16,7 +16,7 @@ export async function reconcileGone(
 ): Promise<ImportResult | undefined> {
   const { skillId, source } = record;
   // Archived by an earlier scan. If someone has restored it since, they want it kept.
-  if (record.archivedAt !== null) return undefined;
+  if (record.archivePosition !== null) return undefined;
 
   const archive = async (draft?: Draft): Promise<ImportResult | undefined> => {
     const skill = (draft ?? project.view).skills.get(skillId);
@@ -33,7 +33,7 @@ export async function reconcileGone(
     }
     if (draft) {
       const { position } = draft.record(importer.actor, { kind: "ARCHIVED", skillId, version: skill.latest.number });
-      draft.scanRecords.set(skillId, { ...record, archivedAt: position });
+      draft.scanRecords.set(skillId, { ...record, archivePosition: position });
     }
     return { source, skillId, outcome: "ARCHIVED", message: "Gone from disk." };
   };

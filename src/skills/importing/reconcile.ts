@@ -37,7 +37,7 @@ interface Plan {
 /** Whether the folder is just as its record has it, so that its bytes need not be read. */
 export function isUntouched(found: Omit<Found, "blobs">): boolean {
   const { record, owns, importer, location, files, committed } = found;
-  if (!owns || record?.archivedAt !== null) return false;
+  if (!owns || record?.archivePosition !== null) return false;
   const inPlace = record.origin === location.origin && record.source === location.source;
   const commit = found.uncommitted ? (committed?.files ?? record.files) : files;
   return inPlace && sameFiles(baseOf(record, importer), files) && sameFiles(record.files, commit);
@@ -47,7 +47,7 @@ export async function reconcileFound(project: Project, found: Found): Promise<Ve
   const { skillId, importer, record } = found;
   // A bad SKILL.md is a skill to skip, which is the caller's to report. What is refused after this is a conflict.
   await readMetadata(found, readerOf(found, project.contents.read));
-  if (found.owns && importer.anonymous && record?.outgrown.includes(fingerprintOf(found.files))) {
+  if (found.owns && importer.anonymous && record?.supersededCopies.includes(fingerprintOf(found.files))) {
     const message = "Left alone: this copy was imported before, and lacks later saves. To go back to it, revert.";
     return { outcome: "UNCHANGED", message };
   }
@@ -88,7 +88,7 @@ async function planImport(project: Project, skill: Skill | undefined, found: Fou
   if (!owns && !isCopy && !takeOver) return { leaves: true, clash: describeClash(skill, found) };
 
   const { latest } = skill;
-  const restores = skill.archived && record?.archivedAt != null && record.archivedAt > skill.restoredAt;
+  const restores = skill.archived && record?.archivePosition != null && record.archivePosition > skill.restorePosition;
   // A copy or a move of the owner's folder merges from the owner's base, and so keeps the saves made since. Any other
   // folder that takes the skill over gets the latest version as its base, which makes the merge a replacement.
   const hasBase = record && (owns || isCopy || (record.uploaded && record.origin === importer.origin));
