@@ -2,35 +2,13 @@
 import { Command } from "commander";
 import { explainError } from "../errors/system-errors.js";
 import { packageVersion } from "../util/package-version.js";
-import { backupCommand, projectCommand, tokenCommand } from "./admin-commands.js";
-import { mcpCommand } from "./mcp.js";
-import { moveCommand } from "./move.js";
-import { warn } from "./output.js";
-import { diffCommand, listCommand, logCommand, showCommand, watchCommand } from "./reading-commands.js";
-import { labelCommand, revertCommand } from "./release-commands.js";
-import { serveCommand } from "./serve.js";
-import { syncCommand } from "./sync.js";
-import { exportCommand, importCommand } from "./transfer.js";
+import { COMMANDS } from "./commands.js";
+import { warn } from "./shared/output.js";
 
 const program = new Command("skillwire")
   .description("Versioned agent skills that reach every running agent live.")
-  .version(packageVersion)
-  .addCommand(serveCommand)
-  .addCommand(mcpCommand)
-  .addCommand(listCommand)
-  .addCommand(showCommand)
-  .addCommand(logCommand)
-  .addCommand(diffCommand)
-  .addCommand(watchCommand)
-  .addCommand(importCommand)
-  .addCommand(exportCommand)
-  .addCommand(syncCommand)
-  .addCommand(labelCommand)
-  .addCommand(revertCommand)
-  .addCommand(tokenCommand)
-  .addCommand(projectCommand)
-  .addCommand(backupCommand)
-  .addCommand(moveCommand);
+  .version(packageVersion);
+for (const command of COMMANDS) program.addCommand(command);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,18 +1,9 @@
 import { existsSync } from "node:fs";
-import { Command } from "commander";
 import { checkDataDirectory, rootTokenFile } from "../folder/local-server.js";
 import { explainStoreFailure } from "../server/store-failure.js";
-import { dataFlag, flag } from "./flag.js";
+import { moveToPostgres } from "../store/move.js";
 
-export const moveCommand = new Command("move")
-  .description("copy a stopped SQLite store, whole, into an empty PostgreSQL database")
-  .addOption(dataFlag("where the SQLite store is kept"))
-  .addOption(flag("--database-url <url>", "the empty database").makeOptionMandatory())
-  .action(move);
-
-async function move({ data, databaseUrl }: { data: string; databaseUrl: string }): Promise<void> {
-  // Loaded here, so that the other commands start without it.
-  const { moveToPostgres } = await import("../store/move.js");
+export async function move({ data, databaseUrl }: { data: string; databaseUrl: string }): Promise<void> {
   checkDataDirectory(data);
   const rows = await moveToPostgres(data, databaseUrl).catch((error) => {
     throw explainStoreFailure(error, data);

@@ -1,49 +1,56 @@
-import { Command, InvalidArgumentError } from "commander";
-import { dataFlag, flag, wholeNumber } from "./flag.js";
+import { existsSync } from "node:fs";
+import { isIPv6 } from "node:net";
+import { countBy } from "es-toolkit/array";
+import { once } from "es-toolkit/function";
+import { rootTokenFile } from "../folder/local-server.js";
+import { type RunningServer, type ServerOptions, startServer } from "../server/start.js";
+import { explainStoreFailure } from "../server/store-failure.js";
+import { logger } from "../telemetry/logger.js";
+import { plain } from "./shared/output.js";
 
-export const serveCommand = new Command("serve")
-  .description("run the service")
-  .addOption(flag("--host <address>", "the address to listen on").default("127.0.0.1"))
-  .addOption(
-    flag("--port <number>", "the port to listen on; 0 picks a free one")
-      .default(4000)
-      .argParser(wholeNumber(0, 65_535)),
-  )
-  .addOption(
-    flag("--base-path <path>", "the path under which a proxy serves it, such as /skillwire")
-      .default("", "none")
-      .argParser(basePath),
-  )
-  .addOption(dataFlag("where the SQLite store and the root token are kept"))
-  .addOption(flag("--database-url <url>", "use this PostgreSQL database, with any number of nodes"))
-  .addOption(
-    flag(
-      "--skills-dir <dir>",
-      "skills to import at start and on refresh (default: .skills if it exists; none with PostgreSQL)",
-    ),
-  )
-  .addOption(
-    flag("--saves-per-minute <number>", "the limit for each token; 0 turns it off")
-      .default(6000)
-      .argParser(wholeNumber(0, 1e9)),
-  )
-  .addOption(
-    flag("--log-level <level>", "of the JSON lines on stderr; debug logs each change")
-      .choices(["debug", "info", "warn", "error", "silent"])
-      .default("info"),
-  )
-  .addHelpText("after", "\nThe root token is SKILLWIRE_ADMIN_TOKEN, or is generated into <dir>/admin-token.")
-  .action(async (flags) => (await import("./actions/serve.js")).serve(flags));
+const DEFAULT_SKILLS_DIR = ".skills";
 
-/** Gives "/a/b" or "". Its characters need no escaping in an address or a page. */
-function basePath(value: string): string {
-  const names = value.trim().split("/").filter(Boolean);
-  if (!names.every((name) => /^\w[\w.~-]*$/.test(name))) {
-    throw new InvalidArgumentError("Give a path alone, such as /skillwire, of letters, digits and - _ . ~");
-  }
-  // Requests are served with and without the base path, so these would mean two things.
-  if (/^(graphql|mcp|healthz|readyz|metrics|backup|assets)$/.test(names[0] ?? "")) {
-    throw new InvalidArgumentError(`The server uses /${names[0]} itself. Choose another path.`);
-  }
-  return names.map((name) => `/${name}`).join("");
+type Flags = Omit<ServerOptions, "rootToken">;
+
+export async function serve(flags: Flags): Promise<void> {
+  // An empty host would mean every address, and an empty folder the current one: never what a blank variable intends.
+  if (!flags.host || !flags.data) throw new Error("--host and --data cannot be empty.");
+  const options = {
+    ...flags,
+    skillsDir:
+      flags.skillsDir || (!flags.databaseUrl && existsSync(DEFAULT_SKILLS_DIR) ? DEFAULT_SKILLS_DIR : undefined),
+    rootToken: process.env.SKILLWIRE_ADMIN_TOKEN?.trim() || undefined,
+  };
+  const server = await startServer(options).catch((error) => {
+    throw explainStoreFailure(error, options.data);
+  });
+  // The command's last line has no stack, which whoever runs a server needs.
+  process.on("uncaughtExceptionMonitor", (err) => logger.fatal({ err }, "crashed"));
+  // npm passes a signal on to a process that the terminal has already sent it to, so a second one is no reason to hurry.
+  const stop = once(() => server.stop().then(() => process.exit()));
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
+  console.log(greeting(options, server));
+}
+
+function greeting(options: ServerOptions, server: RunningServer): string {
+  const host = isIPv6(options.host) ? `[${options.host}]` : options.host;
+  const url = `http://${host}:${server.port}${options.basePath}`;
+  const stored = options.rootToken ? "SKILLWIRE_ADMIN_TOKEN" : rootTokenFile(options.data);
+  // Output that is not a terminal ends up in logs.
+  const token = process.stdout.isTTY && !options.rootToken ? server.rootToken : "TOKEN";
+  return [
+    "Skillwire is running.",
+    ...(options.skillsDir ? describeImport(options.skillsDir, server) : []),
+    `  Dashboard ${url}/${token === "TOKEN" ? "" : `#token=${token}`}`,
+    `  GraphQL   ${url}/graphql (open it in a browser for GraphiQL)`,
+    `  MCP       ${url}/mcp`,
+    `  Sign in   Authorization: Bearer ${token}\n            (the root token, from ${stored})`,
+  ].join("\n");
+}
+
+function describeImport(directory: string, { imported }: RunningServer): string[] {
+  const counts = Object.entries(countBy(imported, ({ outcome }) => outcome.toLowerCase()));
+  const summary = counts.map(([outcome, count]) => `${count} ${outcome}`).join(", ") || "no skills found";
+  const notes = imported.filter(({ message }) => message).map(({ source, message }) => `${source}: ${message}`);
+  return [`  Skills    ${directory}: ${summary}`, ...notes.map((note) => `            ${plain(note)}`)];
 }

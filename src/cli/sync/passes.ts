@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { SkillwireError } from "../../client/skillwire-error.js";
 import { explainError } from "../../errors/system-errors.js";
-import { progress } from "../progress.js";
+import { progress } from "../shared/progress.js";
 import type { Listing } from "./listing.js";
 import { Reconciliation } from "./reconcile.js";
 import { sweepReplaced } from "./replaced-files.js";

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { SkillwireError } from "../../client/skillwire-error.js";
 import { explainError } from "../../errors/system-errors.js";
-import { warn } from "../output.js";
+import { warn } from "../shared/output.js";
 
 const RETRY_MS = 500;
 const FATAL = ["UNAUTHENTICATED", "FORBIDDEN", "INVALID_INPUT"];

@@ -6,7 +6,7 @@ import { digestOf } from "../../format/files/files.js";
 import { checkPathConflicts, parsePath } from "../../format/files/paths.js";
 import { foldName, isName } from "../../format/names.js";
 import { MiB } from "../../util/sizes.js";
-import { downloadFiles } from "../download.js";
+import { downloadFiles } from "../shared/download.js";
 import { Histories, type PastVersion } from "./history.js";
 import { alike, differences, type ListedFile, type Listing, takesPart, wrongBytes } from "./listing.js";
 import type { LocalFolder } from "./local-folder.js";

@@ -1,5 +1,5 @@
 import { quote } from "../../errors/refusal.js";
-import { plain, print, printJson, warn } from "../output.js";
+import { plain, print, printJson, warn } from "../shared/output.js";
 import type { Listing } from "./listing.js";
 
 const DONE = ["written", "adopted", "pushed", "removed", "refreshed", "replaced"] as const;

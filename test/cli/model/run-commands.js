@@ -1,8 +1,6 @@
 // Runs the built import and sync commands on request, one after another, which spares a process for each.
-import { syncCommand } from "../../../dist/cli/sync.js";
-import { importCommand } from "../../../dist/cli/transfer.js";
+import { COMMANDS } from "../../../dist/cli/commands.js";
 
-const COMMANDS = { import: importCommand, sync: syncCommand };
 const { fetch } = globalThis;
 let run;
 
@@ -19,7 +17,8 @@ globalThis.fetch = (url, request) => {
 
 process.on("message", async ([name, ...args]) => {
   run = { stdout: "", stderr: "", sent: "" };
-  await COMMANDS[name].parseAsync(args, { from: "user" }).catch((error) => {
+  const command = COMMANDS.find((known) => known.name() === name);
+  await command.parseAsync(args, { from: "user" }).catch((error) => {
     run.crash = error.stack;
   });
   process.send({ ...run, code: process.exitCode ?? 0 });

@@ -1,0 +1,43 @@
+import { type ApiOptions, connect } from "./shared/connect.js";
+import { findVersion, found } from "./shared/look-up.js";
+import { DiffVersionsDocument } from "./shared/operations.generated.js";
+import { colour, plain, plainLines, print, printJson, type Style, writeRaw } from "./shared/output.js";
+
+const STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan", "\\": "dim" };
+
+export async function diff(
+  name: string,
+  fromName: string | undefined,
+  toName: string,
+  options: ApiOptions & { raw?: boolean },
+): Promise<void> {
+  const client = await connect(options);
+  const { id, number: to } = await findVersion(client, name, toName);
+  const before = fromName ?? String(to - 1);
+  const from = before === "0" ? 0 : (await findVersion(client, id, before)).number;
+  const files = found((await client.request(DiffVersionsDocument, { id, from, to })).skill?.version, id).diff;
+
+  if (options.json) return printJson({ id, from, to, files });
+  if (options.raw) return writeRaw(files.map((file) => file.patch ?? `${describeBinary(file)}\n`).join(""));
+  if (files.length === 0) return print(plain(`Versions ${from} and ${to} of ${id} have the same files.`));
+  for (const file of files)
+    print(file.patch === null ? colour("bold", plain(describeBinary(file))) : paint(file.patch));
+}
+
+function describeBinary({ path, change }: { path: string; change: string }): string {
+  return `Binary file ${path} ${change.toLowerCase()}`;
+}
+
+function paint(patch: string): string {
+  let inHeader = true;
+  const painted = patch
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((line) => {
+      inHeader &&= !line.startsWith("@@");
+      const style = inHeader ? "bold" : STYLES[line.charAt(0)];
+      // A changed line keeps its carriage return in view, since that may be all that changed.
+      return style ? colour(style, plainLines(line)) : plainLines(line.replace(/\r$/, ""));
+    });
+  return painted.join("\n");
+}

@@ -1,0 +1,79 @@
+import { resolve } from "node:path";
+import type { Client } from "../../client/create-client.js";
+import type { PruneSkillsInput } from "../../client/operations.generated.js";
+import { accepted } from "../../client/skillwire-error.js";
+import { openSource, type Source } from "../../folder/open-source.js";
+import { whyNoSkills } from "../../folder/search-tree.js";
+import { type Result, skipped } from "../../folder/upload/upload-batches.js";
+import { type ApiOptions, connect } from "../shared/connect.js";
+import { report } from "../shared/outcomes.js";
+import { progress } from "../shared/progress.js";
+import { describeCheckout, describeOrigin } from "./origin.js";
+import { uploadSkills } from "./upload.js";
+
+export interface ImportOptions extends ApiOptions {
+  dryRun?: boolean;
+  message?: string;
+  label?: string;
+  prune?: boolean;
+  origin?: string;
+  prefix?: string;
+  takeOver?: boolean;
+  add?: boolean;
+  followLinks?: boolean;
+}
+
+export async function runImport(path: string, options: ImportOptions): Promise<void> {
+  const { add = false, followLinks = false } = options;
+  // An unset variable in a CI job must not quietly give its skills another origin.
+  if (options.origin?.trim() === "") throw new Error("--origin is empty. Give a name, or leave the flag out.");
+  const source = await openSource(path, { exclude: [resolve(options.data)], add, followLinks });
+  try {
+    checkSource(path, source, options);
+    const client = await connect(options);
+    const results = await importSource(client, source, options).finally(() => client.close());
+    report(results, ({ skillId, source }) => skillId ?? (source === "." ? path : source), options);
+  } finally {
+    source.close();
+  }
+}
+
+function checkSource(path: string, { skills, skipped, place }: Source, { prune, origin }: ImportOptions): void {
+  if (skills.length === 0) throw new Error(`There are no skills in ${path}. ${whyNoSkills(skipped)}`);
+  if (prune && origin && skills[0]?.source === "." && (place.checkout?.top ?? place.path) === place.path) {
+    throw new Error(
+      `${path} is one skill, so --prune would archive all the others of its origin. Import their folder.`,
+    );
+  }
+}
+
+async function importSource(client: Client, source: Source, options: ImportOptions): Promise<Result<string>[]> {
+  const { dryRun = false, takeOver = false, prefix = null, label = null, message: changeSummary = null } = options;
+  const from = { ...describeOrigin(source, options.origin), dryRun };
+  const { root, place } = source;
+  const settings = {
+    ...from,
+    root,
+    ...describeCheckout(place, options.origin),
+    takeOver,
+    prefix,
+    label,
+    changeSummary,
+  };
+  const bar = progress("Importing", source.skills.length);
+  const imported = await uploadSkills(client, source, settings, bar).finally(() => bar.done());
+  const results = [...imported, ...source.skipped.map((one) => skipped(one.source, one.message, !one.byRule))];
+  return options.prune ? [...results, ...(await prune(client, from, results))] : results;
+}
+
+async function prune(
+  client: Client,
+  from: Omit<PruneSkillsInput, "keep">,
+  imported: readonly Result<string>[],
+): Promise<Result<string>[]> {
+  const keep = imported.flatMap(({ skillId }) => skillId ?? []);
+  if (keep.length === 0) return [];
+  const unread = imported.filter(({ skillId }) => !skillId).map(({ source }) => source);
+  const { results } = accepted(await client.pruneSkills({ ...from, keep, unread }));
+  return results.map((result) => ({ ...result, warnings: [], failed: result.outcome === "CONFLICT" }));
+}

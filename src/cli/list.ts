@@ -1,0 +1,38 @@
+import { type ApiOptions, connect } from "./shared/connect.js";
+import { describeLabels } from "./shared/describe.js";
+import { everyPage } from "./shared/look-up.js";
+import { ListSkillsDocument } from "./shared/operations.generated.js";
+import { print, printJson } from "./shared/output.js";
+import { printTable } from "./shared/table.js";
+
+const SCOPES = { project: "PROJECT", user: "USER", builtin: "BUILTIN" } as const;
+
+interface Options extends ApiOptions {
+  scope?: keyof typeof SCOPES;
+  archived?: boolean;
+  limit?: number;
+}
+
+export async function list(words: string[], options: Options): Promise<void> {
+  const client = await connect(options);
+  const filter = {
+    search: words.join(" ") || null,
+    scope: options.scope ? SCOPES[options.scope] : null,
+    archived: options.archived ?? false,
+  };
+  const skills = await everyPage(
+    async (page) => (await client.request(ListSkillsDocument, { ...filter, ...page })).skills,
+    options.limit,
+  );
+  if (options.json) return printJson(skills);
+  if (skills.length === 0) return print("No skills found.");
+  printTable(
+    ["ID", "VERSION", "LABELS", "DESCRIPTION"],
+    skills.map(({ id, latest, locked, labels, description }) => [
+      id,
+      locked ? `${latest.number} (locked)` : latest.number,
+      describeLabels(labels),
+      description,
+    ]),
+  );
+}

@@ -1,0 +1,19 @@
+import { accepted } from "../client/skillwire-error.js";
+import { type ApiOptions, connect } from "./shared/connect.js";
+import { describeLabels } from "./shared/describe.js";
+import { findVersion, found } from "./shared/look-up.js";
+import { RevertToVersionDocument } from "./shared/operations.generated.js";
+import { report } from "./shared/report.js";
+
+export async function revert(skillId: string, name: string, options: ApiOptions & { message?: string }): Promise<void> {
+  const client = await connect(options);
+  const { id, number: toVersion } = await findVersion(client, skillId, name);
+  const input = { skillId, toVersion, changeSummary: options.message };
+  const { saved, version } = accepted((await client.request(RevertToVersionDocument, { input })).revertSkill);
+  const { number, skill } = found(version, id);
+  const labels = skill.labels.length > 0 ? ` Its labels have not moved: ${describeLabels(skill.labels)}.` : "";
+  const sentence = saved
+    ? `Reverted ${id} to version ${toVersion}, saved as version ${number}.${labels}`
+    : `Nothing was saved: the latest version of ${id}, ${number}, already matches version ${toVersion}.`;
+  report(options, { id, toVersion, saved, version: number }, sentence);
+}

@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { Command } from "commander";
+import type { Client } from "../../client/create-client.js";
+import { baseUrl, checkToken } from "../../client/endpoint.js";
+import { SkillwireError } from "../../client/skillwire-error.js";
+import { checkDataDirectory, notedAddress, readDataFile, rootTokenFile } from "../../folder/local-server.js";
+import { dataFlag, flag } from "./flag.js";
+
+const DEFAULT_URL = "http://127.0.0.1:4000";
+
+export interface ApiOptions {
+  url?: string | undefined;
+  token?: string | undefined;
+  data: string;
+  json?: boolean | undefined;
+}
+
+/** A command that talks to a server. Its action gets `ApiOptions`. */
+export function apiCommand(name: string): Command {
+  return new Command(name)
+    .optionsGroup("Server:")
+    .addOption(flag("--url <url>", "the server's address; without it, the local server"))
+    .addOption(flag("--token <token>", "your token; without it, the local server's root token"))
+    .addOption(dataFlag("the local server's data directory"))
+    .optionsGroup("Options:")
+    .option("--json", "print JSON, for scripts");
+}
+
+export interface Server {
+  /** Without /graphql or a final slash. */
+  url: string;
+  /** To be asked before each connection. It throws while the token must not be sent. */
+  token(): string;
+}
+
+/** The stored root token goes to its own server alone. */
+export function resolveServer(options: ApiOptions): Server {
+  const given = options.url?.trim() ? baseUrl(options.url.trim()) : undefined;
+  if (options.token?.trim()) {
+    const token = checkToken(options.token);
+    return { url: given ?? notedAddress(options.data) ?? DEFAULT_URL, token: () => token };
+  }
+  const local = notedAddress(options.data);
+  if (given && new URL(given).origin !== local)
+    throw new Error(`Give a token for ${given}, with SKILLWIRE_TOKEN or --token.`);
+  if (!local) {
+    checkDataDirectory(options.data);
+    throw new Error(
+      `No local server is running on ${options.data}. Start one with "skillwire serve", or set SKILLWIRE_URL and SKILLWIRE_TOKEN.`,
+    );
+  }
+  const file = rootTokenFile(options.data);
+  if (!existsSync(file)) throw new Error(`There is no root token in ${options.data}. Set SKILLWIRE_TOKEN or --token.`);
+  const token = checkToken(readDataFile(file));
+  return {
+    url: given ?? local,
+    token() {
+      // A command can outlive the server, and anything may then take its port.
+      if (notedAddress(options.data) === local) return token;
+      throw new SkillwireError("UNREACHABLE", `Cannot reach ${local}: the local server has stopped.`);
+    },
+  };
+}
+
+/** A client whose server has answered as Skillwire does. Plenty of other APIs also reply with `{ "data": … }`. */
+export async function connect(options: ApiOptions): Promise<Client> {
+  const server = resolveServer(options);
+  // fetch parses HTTP in WebAssembly. Optimising that takes longer than most commands, and holds up their exit.
+  setFlagsFromString("--liftoff-only");
+  const { createClient } = await import("../../client/create-client.js");
+  const client = createClient(server);
+  if (typeof (await client.cursor()) === "string") return client;
+  throw new Error(`${server.url} did not answer as a Skillwire server does.`);
+}

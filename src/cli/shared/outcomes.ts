@@ -1,0 +1,38 @@
+import { countBy } from "es-toolkit/array";
+import { colour, plain, print, printJson } from "./output.js";
+
+export interface Outcome {
+  outcome: string;
+  skillId: string | null;
+  message: string | null;
+  warnings?: readonly { message: string; path: string | null; line: number | null }[];
+  /** Makes the exit code non-zero. */
+  failed: boolean;
+}
+
+/** A line for each skill that has something to say, then the totals. */
+export function report<T extends Outcome>(
+  results: readonly T[],
+  subjectOf: (result: T) => string,
+  options: { json?: boolean | undefined; dryRun?: boolean | undefined },
+): void {
+  if (results.some(({ failed }) => failed)) process.exitCode = 1;
+  if (options.json) {
+    printJson(results);
+    return;
+  }
+  for (const result of results) {
+    const { outcome, message, failed, warnings = [] } = result;
+    if (outcome !== "UNCHANGED" || message) {
+      const word = colour(failed ? "red" : outcome === "SKIPPED" ? "yellow" : "green", outcome.toLowerCase().padEnd(9));
+      print(`${word} ${plain(subjectOf(result) + (message ? `: ${message}` : ""))}`);
+    }
+    for (const { path, line, message } of warnings) {
+      const place = [subjectOf(result), path && (line ? `${path}:${line}` : path)].filter(Boolean).join(" ");
+      print(`${colour("yellow", "warning".padEnd(9))} ${plain(`${place}: ${message}`)}`);
+    }
+  }
+  const counts = Object.entries(countBy(results, ({ outcome }) => outcome.toLowerCase()));
+  const totals = counts.map(([outcome, count]) => `${count} ${outcome}`).join(", ");
+  print(options.dryRun ? `Dry run, so nothing was written: ${totals}.` : `${totals}.`);
+}

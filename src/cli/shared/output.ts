@@ -1,0 +1,56 @@
+import { styleText } from "node:util";
+
+/** What a terminal would obey rather than show. Line feeds and tabs are left to each caller. */
+const UNSAFE = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** The escapes are JSON's own, so JSON stays JSON and keeps its value. */
+function escapeUnsafe(text: string): string {
+  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Users' text as one line that is safe for a terminal. */
+export function plain(text: string): string {
+  return escapeUnsafe(text.replace(/\r?\n|\t/g, " "));
+}
+
+/** Like `plain`, keeping lines and tabs. */
+export function plainLines(text: string): string {
+  return escapeUnsafe(text.replaceAll("\r\n", "\n"));
+}
+
+// One style at a time: given a list, Node 20 colours a pipe too.
+export type Style = Extract<Parameters<typeof styleText>[0], string>;
+
+/** Colours only on a terminal, and never under NO_COLOR. */
+export function colour(style: Style, text: string): string {
+  return styleText(style, text, { stream: process.stdout });
+}
+
+let status = "";
+
+/** A line on the terminal that the next one, or any other output, replaces. */
+export function showStatus(line: string): void {
+  if (status || line) process.stderr.write(`\r\u001b[K${line}`);
+  status = line;
+}
+
+export function print(line: string): void {
+  showStatus("");
+  process.stdout.write(`${line}\n`);
+}
+
+/** One value on one line. */
+export function printJson(value: unknown): void {
+  print(escapeUnsafe(JSON.stringify(value)));
+}
+
+/** One plain line on stderr, where it does not mix with what a script reads. */
+export function warn(message: string): void {
+  showStatus("");
+  process.stderr.write(`skillwire: ${plain(message)}\n`);
+}
+
+export function writeRaw(content: Buffer | string): void {
+  if (process.stdout.isTTY) throw new Error("--raw does not write to a terminal. Send it to a file with > FILE.");
+  process.stdout.write(content);
+}
