@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Caller, canSee } from "../access/caller.js";
 import { ServiceError } from "../errors/service-error.js";
+import { isAbout } from "../store/entries.js";
 import { perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
 import { Feed, type Shareable } from "./feed.js";
@@ -28,7 +29,7 @@ const feedsOf = perProject(({ view }) => {
   view.on("entries", (entries) => {
     for (const { change } of entries) {
       if (change.kind === "AGENT_DELETED") for (const feed of feeds) feed.noticeDeleted(change);
-      else if ("agentId" in change) noticeChanged([change.agentId]);
+      else if (isAbout("agent", change)) noticeChanged([change.agentId]);
     }
   });
   return feeds;

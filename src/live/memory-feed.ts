@@ -3,6 +3,7 @@ import { requireAgent } from "../agents/find-agent.js";
 import { choicePosition } from "../agents/following.js";
 import type { Memory } from "../agents/memory.js";
 import { presenceOf } from "../agents/presence.js";
+import { isAbout } from "../store/entries.js";
 import { type Project, perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
 import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
@@ -28,9 +29,9 @@ const feedsOf = perProject(({ view }) => {
   view.on("entries", (entries) => {
     const skillIds = new Set<string>();
     for (const { change } of entries) {
-      if ("skillId" in change) skillIds.add(change.skillId);
+      if (isAbout("skill", change)) skillIds.add(change.skillId);
       else if (change.kind === "AGENT_DELETED") for (const feed of feeds.get(change.agentId)) feed.end();
-      else if ("agentId" in change) wake(change.agentId);
+      else if (isAbout("agent", change)) wake(change.agentId);
     }
     if (settings !== view.settings || listingRevision !== view.skills.listingRevision) {
       settings = view.settings;

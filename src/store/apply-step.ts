@@ -1,4 +1,4 @@
-import type { AgentChange, Entry, SkillChange, Step, TokenChange } from "./entries.js";
+import { type AgentChange, type Entry, isAbout, type SkillChange, type Step } from "./entries.js";
 import {
   type Activity,
   type Agent,
@@ -26,17 +26,36 @@ export interface State {
 /** What each log entry means. A write's draft and every node's view both advance by this alone. */
 export function applyStep(state: State, { entry, version }: Step): void {
   const { change } = entry;
-  if ("skillId" in change) {
+  if (isAbout("skill", change)) {
     state.skills.set(change.skillId, nextSkill(state.skills.get(change.skillId), change, entry, version));
-  } else if ("tokenId" in change) {
-    applyTokenChange(state.tokens, change, entry);
-  } else if (change.kind === "PROJECT_CONFIGURED") {
-    state.settings = { ...state.settings, ...change.settings };
-  } else if (change.kind === "AGENT_DELETED") {
-    state.agents.delete(change.agentId);
-    state.activity.delete(change.agentId);
-  } else if ("agentId" in change) {
-    state.agents.set(change.agentId, nextAgent(state.agents.get(change.agentId), change, entry));
+    return;
+  }
+  switch (change.kind) {
+    case "AGENT_REGISTERED":
+    case "AGENT_LOADED":
+    case "AGENT_UNLOADED":
+      state.agents.set(change.agentId, nextAgent(state.agents.get(change.agentId), change, entry));
+      break;
+    case "AGENT_DELETED":
+      state.agents.delete(change.agentId);
+      state.activity.delete(change.agentId);
+      break;
+    case "TOKEN_CREATED": {
+      const { tokenId: id, hash, name, user, role } = change;
+      const expiresAt = change.expiresAt === null ? null : new Date(change.expiresAt);
+      state.tokens.set(id, { id, hash, name, user, role, createdAt: entry.createdAt, expiresAt });
+      break;
+    }
+    case "TOKEN_REVOKED":
+      state.tokens.delete(change.tokenId);
+      break;
+    case "PROJECT_CONFIGURED":
+      state.settings = { ...state.settings, ...change.settings };
+      break;
+    case "SCAN_REQUESTED":
+      break;
+    default:
+      change satisfies never;
   }
 }
 
@@ -88,15 +107,6 @@ function nextAgent(
     for (const skillId of change.skillIds) loads.delete(skillId);
   }
   return { ...agent, loads: [...loads.values()] };
-}
-
-function applyTokenChange(tokens: Table<Token>, change: TokenChange, { createdAt }: Entry): void {
-  if (change.kind === "TOKEN_REVOKED") {
-    tokens.delete(change.tokenId);
-    return;
-  }
-  const { tokenId: id, hash, name, user, role, expiresAt } = change;
-  tokens.set(id, { id, hash, name, user, role, createdAt, expiresAt: expiresAt === null ? null : new Date(expiresAt) });
 }
 
 function present<T>(value: T | undefined, { position, change }: Entry): T {

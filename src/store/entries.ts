@@ -20,13 +20,43 @@ export type TokenChange = { tokenId: string } & (
   | { kind: "TOKEN_REVOKED" }
 );
 
+interface ChangeBySubject {
+  skill: SkillChange;
+  agent: AgentChange;
+  token: TokenChange;
+  project: { kind: "PROJECT_CONFIGURED"; settings: Partial<ProjectSettings> } | { kind: "SCAN_REQUESTED" };
+}
+
+type Subject = keyof ChangeBySubject;
+
 /** What a log entry says. Stored as JSON, so these shapes are part of the stored format. */
-export type Change =
-  | SkillChange
-  | AgentChange
-  | TokenChange
-  | { kind: "PROJECT_CONFIGURED"; settings: Partial<ProjectSettings> }
-  | { kind: "SCAN_REQUESTED" };
+export type Change = ChangeBySubject[Subject];
+
+/** Every kind that this version knows. Leaving one out, or giving it the wrong subject, is a type error. */
+export const SUBJECT_OF_KIND: { readonly [S in Subject as ChangeBySubject[S]["kind"]]: S } = {
+  CREATED: "skill",
+  UPDATED: "skill",
+  LABELED: "skill",
+  UNLABELED: "skill",
+  LOCKED: "skill",
+  UNLOCKED: "skill",
+  ARCHIVED: "skill",
+  RESTORED: "skill",
+  REDACTED: "skill",
+  AGENT_REGISTERED: "agent",
+  AGENT_LOADED: "agent",
+  AGENT_UNLOADED: "agent",
+  AGENT_DELETED: "agent",
+  TOKEN_CREATED: "token",
+  TOKEN_REVOKED: "token",
+  PROJECT_CONFIGURED: "project",
+  SCAN_REQUESTED: "project",
+};
+
+/** Only the kind says what a change is about: one that has a `skillId` need not be a change to that skill. */
+export function isAbout<S extends Subject>(subject: S, change: Change): change is ChangeBySubject[S] {
+  return SUBJECT_OF_KIND[change.kind] === subject;
+}
 
 export interface Cursor {
   readonly position: number;
@@ -53,7 +83,7 @@ export interface Head extends Cursor {
 }
 
 export function isSkillEvent(entry: Entry): entry is SkillEvent {
-  return "skillId" in entry.change;
+  return isAbout("skill", entry.change);
 }
 
 export function needsVersion({ change }: SkillEvent): boolean {

@@ -26,9 +26,10 @@ export async function eraseVersions(
 }
 
 /** Clears what was erased out of the database's files. It runs at start too, in case a crash came between the two. */
-export async function scrubIfDue(database: Database): Promise<void> {
+export async function scrubIfDue(database: Database, exceptProjects: string[] = []): Promise<void> {
+  const where = { unscrubbed: { gt: 0 }, name: { notIn: exceptProjects } };
   const due = await database.read((client) =>
-    client.project.findMany({ where: { unscrubbed: { gt: 0 } }, select: { name: true, unscrubbed: true } }),
+    client.project.findMany({ where, select: { name: true, unscrubbed: true } }),
   );
   if (due.length === 0) return;
   await database.scrub();

@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServiceError } from "../errors/service-error.js";
 import type { Client, Database } from "./database.js";
-import { type Cursor, type Head, isSkillEvent, needsVersion, type Step } from "./entries.js";
-import type { AgentActivity } from "./generated/sqlite/client.js";
+import { type Cursor, type Entry, type Head, isSkillEvent, needsVersion, type Step } from "./entries.js";
+import type { AgentActivity, LogEntry } from "./generated/sqlite/client.js";
 import { sameHead } from "./head.js";
+import { isUnknown, OutdatedNodeError } from "./outdated.js";
 import { pages, ROWS_PER_PAGE } from "./pages.js";
 import { type Activity, versionId } from "./records.js";
 import { toActivity, toEntry } from "./rows.js";
@@ -16,8 +17,8 @@ export class Follower {
     private readonly database: Database,
     private readonly project: string,
     private readonly view: View,
-    /** Called when the log no longer holds what the view was built from, as after a backup is restored. */
-    private readonly onDiverged: () => void,
+    /** Aborted to close the project, once the view can no longer follow the log. */
+    private readonly lifetime: AbortController,
   ) {}
 
   /** Reads the project's head with `readHead`, and takes in everything up to it. */
@@ -25,6 +26,7 @@ export class Follower {
     // Taken first: this node's own writer may move the view on while the head is being read.
     const from = this.view.head;
     const head = await readHead();
+    if (this.lifetime.signal.reason instanceof OutdatedNodeError) throw this.lifetime.signal.reason;
     if (sameHead(head, from)) return;
     if (!head || head.position < from.position || head.activity < from.activity) this.#diverge();
 
@@ -43,8 +45,19 @@ export class Follower {
     }
   }
 
+  /** Parses rows of the log. A kind that this version does not know closes the project. */
+  toEntries(rows: readonly LogEntry[]): Entry[] {
+    const entries = rows.map(toEntry);
+    const unknown = entries.find(isUnknown);
+    if (!unknown) return entries;
+    const error = new OutdatedNodeError(unknown);
+    this.lifetime.abort(error);
+    throw error;
+  }
+
+  /** The log no longer holds what the view was built from, as after a backup is restored. */
   #diverge(): never {
-    this.onDiverged();
+    this.lifetime.abort();
     throw new ServiceError("UNAVAILABLE", "The database went back to an earlier state. Try again.");
   }
 
@@ -57,7 +70,7 @@ export class Follower {
     });
     if (from.position > 0 && rows[0]?.nonce !== from.nonce) return undefined;
 
-    const entries = rows.map(toEntry).filter(({ position }) => position > from.position);
+    const entries = this.toEntries(rows).filter(({ position }) => position > from.position);
     for (const { change } of entries) {
       if (change.kind !== "AGENT_LOADED") continue;
       change.loads = change.loads.map(({ skillId, follows }) => ({

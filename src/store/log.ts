@@ -1,8 +1,8 @@
 import { invalidCursor, parseCursor } from "./cursor.js";
 import type { Database } from "./database.js";
 import { type Cursor, isSkillEvent, type SkillEvent } from "./entries.js";
+import type { Follower } from "./follower.js";
 import type { Prisma } from "./generated/sqlite/client.js";
-import { toEntry } from "./rows.js";
 import type { View } from "./view.js";
 
 /** Which skill events a reader wants, and may see. */
@@ -23,6 +23,7 @@ export class Log {
     private readonly database: Database,
     private readonly project: string,
     private readonly view: View,
+    private readonly follower: Follower,
   ) {
     view.on("entries", (entries) => {
       for (const entry of entries) {
@@ -69,6 +70,6 @@ export class Log {
         take: range.limit,
       }),
     );
-    return rows.map(toEntry).filter(isSkillEvent);
+    return this.follower.toEntries(rows).filter(isSkillEvent);
   }
 }

@@ -2,6 +2,7 @@ import { omit } from "es-toolkit/object";
 import { writeBlobs } from "./blobs.js";
 import type { Client } from "./database.js";
 import type { Draft } from "./draft.js";
+import { isAbout } from "./entries.js";
 import { insert } from "./insert.js";
 import { toEntryRow } from "./rows.js";
 import { toScanRecordRow } from "./scan-record-rows.js";
@@ -32,7 +33,7 @@ export async function persist(client: Client, project: string, draft: Draft): Pr
 async function writeSkills(client: Client, project: string, { skills, steps }: Draft): Promise<void> {
   // A new version alone leaves its skill's row as it is.
   const altered = new Set(
-    steps.map(({ entry: { change } }) => "skillId" in change && change.kind !== "UPDATED" && change.skillId),
+    steps.map(({ entry: { change } }) => isAbout("skill", change) && change.kind !== "UPDATED" && change.skillId),
   );
   const written = skills.written().filter(({ id }) => altered.has(id));
   const rows = written.map(({ after }) => ({

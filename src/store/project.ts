@@ -20,7 +20,7 @@ export class Project {
   /** One query serves all the requests that are waiting. */
   readonly #catchUp: () => Promise<void>;
   readonly #lifetime = new AbortController();
-  /** Aborts when this node stops, or finds that its view no longer matches the database. */
+  /** Aborts when this node stops, or when its view can no longer follow the log. */
   readonly closed = this.#lifetime.signal;
 
   constructor(
@@ -28,9 +28,9 @@ export class Project {
     readonly name: string,
     readonly view: View,
   ) {
-    this.log = new Log(database, name, view);
     this.contents = new Contents(database, name);
-    const follower = new Follower(database, name, view, () => this.#lifetime.abort());
+    const follower = new Follower(database, name, view, this.#lifetime);
+    this.log = new Log(database, name, view, follower);
     this.#catchUp = coalesce(() => follower.catchUp(() => database.read((client) => readHead(client, name))));
     this.#writer = new Writer(database, name, view, follower, (draft) => {
       if (draft.size > 0) this.saveHealth.isFailing = false;

@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
+import { logger } from "../telemetry/logger.js";
 import { inBackground, repeatUntil } from "./chores.js";
 import type { Database } from "./database.js";
 import { scrubIfDue } from "./erase.js";
 import { readHeads, sameHead } from "./head.js";
 import { insert } from "./insert.js";
 import { loadView } from "./load-view.js";
+import { OutdatedNodeError, requireKnownLog } from "./outdated.js";
 import { Project } from "./project.js";
 
 /** Notifications are lost while disconnected and do not pass PgBouncer, so heads are polled as well. */
@@ -16,7 +18,9 @@ const SCRUB_RETRY_MS = 300_000;
 export class Store {
   readonly #open = new Map<string, Project>();
   readonly #opening = new Map<string, Promise<Project>>();
-  /** Whether a token is still valid is for its project's view to say. */
+  /** The projects that this node is too old to serve. */
+  readonly #refused = new Map<string, OutdatedNodeError>();
+  /** By a token's hash. Revoked tokens stay here, since the project's view decides whether one is valid. */
   readonly #tokenProjects = new LRUCache<string, string>({ max: 50_000 });
   readonly #closed = new AbortController();
 
@@ -24,7 +28,7 @@ export class Store {
     if (!database.cluster) return;
     database.cluster.on("commit", (name) => inBackground(() => this.#open.get(name)?.current()));
     repeatUntil(this.#closed.signal, POLL_MS, () => this.#poll());
-    repeatUntil(this.#closed.signal, SCRUB_RETRY_MS, () => scrubIfDue(database));
+    repeatUntil(this.#closed.signal, SCRUB_RETRY_MS, () => scrubIfDue(database, [...this.#refused.keys()]));
   }
 
   get openProjects(): Iterable<Project> {
@@ -39,7 +43,7 @@ export class Store {
 
   /** The project, with every write that was acknowledged before this call. */
   async open(name: string): Promise<Project> {
-    const project = this.#open.get(name) ?? (await (this.#opening.get(name) ?? this.#load(name)));
+    const project = this.#open.get(name) ?? (await this.#loadOnce(name));
     await project.current();
     return project;
   }
@@ -61,22 +65,38 @@ export class Store {
     await this.database.close();
   }
 
-  #load(name: string): Promise<Project> {
-    const opening = this.database
-      .snapshot((client) => loadView(client, name))
-      .then((view) => {
-        const project = new Project(this.database, name, view);
-        this.#open.set(name, project);
-        project.closed.addEventListener("abort", () => {
-          this.#open.delete(name);
-          // After a restore, a token's project may be gone.
-          this.#tokenProjects.clear();
-        });
-        return project;
-      })
-      .finally(() => this.#opening.delete(name));
+  #loadOnce(name: string): Promise<Project> {
+    if (this.#refused.has(name)) throw this.#refused.get(name);
+    const opening = this.#opening.get(name) ?? this.#load(name);
     this.#opening.set(name, opening);
     return opening;
+  }
+
+  async #load(name: string): Promise<Project> {
+    try {
+      const view = await this.database.snapshot((client) => loadView(client, name));
+      await requireKnownLog(this.database, name, view.head.position);
+      const project = new Project(this.database, name, view);
+      this.#open.set(name, project);
+      project.closed.addEventListener("abort", () => {
+        this.#open.delete(name);
+        this.#refuseIfOutdated(name, project.closed.reason);
+        // After a restore, a token's project may be gone.
+        this.#tokenProjects.clear();
+      });
+      return project;
+    } catch (error) {
+      this.#refuseIfOutdated(name, error);
+      throw error;
+    } finally {
+      this.#opening.delete(name);
+    }
+  }
+
+  #refuseIfOutdated(project: string, reason: unknown): void {
+    if (!(reason instanceof OutdatedNodeError)) return;
+    this.#refused.set(project, reason);
+    logger.error({ project }, reason.message);
   }
 
   async #poll(): Promise<void> {

@@ -3,7 +3,7 @@ import { sumBy } from "es-toolkit/math";
 import { timeSlices } from "../util/time-slice.js";
 import type { Database } from "./database.js";
 import { Draft } from "./draft.js";
-import type { Step } from "./entries.js";
+import { isAbout, type Step } from "./entries.js";
 import type { Follower } from "./follower.js";
 import { lockHead } from "./head.js";
 import { persist } from "./persist.js";
@@ -114,7 +114,7 @@ export class Writer {
   }
 
   #loadsTouched({ entry: { change } }: Step, draft: Draft): number {
-    if (!("agentId" in change)) return 0;
+    if (!isAbout("agent", change)) return 0;
     return (draft.agents.get(change.agentId) ?? this.view.agents.get(change.agentId))?.loads.length ?? 0;
   }
 
