@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { findChromium } from "./test/kit/chromium.js";
 import { findPostgres } from "./test/kit/postgres-cluster.js";
@@ -32,14 +33,18 @@ function project(name, settings) {
   };
 }
 
-const postgres = project("postgres", {
-  globalSetup: join(TESTS, "kit/postgres-setup.js"),
-  globalTeardown: join(TESTS, "kit/postgres-teardown.js"),
+const sharing = (database) => ({
+  globalSetup: join(TESTS, `kit/jest/${database}-setup.js`),
+  globalTeardown: join(TESTS, "kit/jest/teardown.js"),
 });
+
+const sqlite = project("sqlite", sharing("sqlite"));
+
+const postgres = project("postgres", sharing("postgres"));
 const installed = findPostgres();
 const reachable = installed || process.env.TEST_DATABASE_URL;
 
-const browser = project("browser");
+const browser = project("browser", sharing("sqlite"));
 const chromium = findChromium();
 
 function skip(program, tests) {
@@ -54,8 +59,11 @@ if (!installed) {
 if (!chromium) skip("Chromium", `the ${browser.testMatch.length} files of the browser project`);
 
 export default {
-  testTimeout: 60_000,
+  testTimeout: 120_000,
+  // A worker often waits, so there is one more than there are cores. Many more would use up PostgreSQL's connections.
+  maxWorkers: Math.min(availableParallelism() + 1, 8),
+  testSequencer: join(TESTS, "kit/jest/sequencer.js"),
   // Jest never frees a finished file's ES modules, so its worker is replaced as it grows.
   workerIdleMemoryLimit: "700MB",
-  projects: [project("unit"), project("sqlite"), ...(reachable ? [postgres] : []), ...(chromium ? [browser] : [])],
+  projects: [project("unit"), sqlite, ...(reachable ? [postgres] : []), ...(chromium ? [browser] : [])],
 };

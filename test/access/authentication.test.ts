@@ -3,7 +3,7 @@ import { Caller } from "../kit/caller.js";
 import { connectSocket, transports } from "../kit/connection.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const VIEWER = "{ viewer { project user role } }";
 const ROOT = { project: "default", user: "admin", role: "ADMIN" };
 

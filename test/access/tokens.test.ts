@@ -2,7 +2,7 @@ import { Caller, edit } from "../kit/caller.js";
 import { skillMd } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const FORBIDDEN = [{ code: "FORBIDDEN" }];
 
 test("a token is one user with one role in one project", async () => {

@@ -2,7 +2,7 @@ import { envOf, runCli } from "../kit/cli.js";
 import { skillMd } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const ID = "project/tea";
 
 async function withTwoVersions() {

@@ -10,7 +10,7 @@ import { checkout, transfer } from "./transfer-kit.js";
 
 // What the command makes of real checkouts. The server's rules are in skills/origins.test.ts.
 
-const server = useServer();
+const server = useServer({ own: true });
 const TEA = skillMd("tea", RECIPE);
 const HEATED = TEA.replace("Boil", "Heat");
 const KITCHEN = "git@example.com:Home/kitchen.git";

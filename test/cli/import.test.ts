@@ -4,7 +4,7 @@ import { RECIPE, skillMd, upTo, writeFiles } from "../kit/samples.js";
 import { startServer, useServer } from "../kit/server.js";
 import { checkout, transfer } from "./transfer-kit.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const TEA = skillMd("tea", RECIPE);
 const KITCHEN = ["--origin", "kitchen"];
 const tea = (content = TEA) => checkout({ "tea/SKILL.md": content });

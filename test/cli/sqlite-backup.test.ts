@@ -8,7 +8,7 @@ import { startServer, useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 import { expectOneLine, stranger } from "./failure.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const ID = "project/tea";
 const PART_OF_A_STORE = { "content-type": "application/vnd.sqlite3", "content-length": 9999 };
 

@@ -7,7 +7,7 @@ import { startServer, useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 import { expectOneLine, stranger } from "./failure.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 beforeAll(() => server.root.create("project/tea"));
 
 describe.each([["list"], ["watch"], ["backup copy.db"]])("%s", (command) => {

@@ -21,7 +21,7 @@ const DELETED = "mkdir gone; cd gone; rmdir ../gone;";
 const SERVE = "skillwire serve --port 0 --data d";
 const MOVE = "skillwire move --data d --database-url postgres://$CLOSED/none";
 
-const server = useServer();
+const server = useServer({ own: true });
 let addresses: object;
 beforeAll(async () => {
   await server.root.create("project/tea", skillMd("tea"), { "z/large.txt": randomBytes(50_000).toString("hex") });

@@ -4,7 +4,7 @@ import { skillMd, writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 import { syncedTea, TEA } from "./sync-kit.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const HEATED = TEA.replace("Boil", "Heat");
 const skillMdsIn = (folder, path) => Object.keys(folder.files(path)).filter((file) => /(^|\/)SKILL\.md$/.test(file));
 

@@ -7,7 +7,7 @@ import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 import { Synced, syncedTea, TEA } from "./sync-kit.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 describe("pulling", () => {
   test("the set-up line in the docs writes every skill, with its bytes and executable bits", async () => {

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { useServer } from "../kit/server.js";
 import { compile, userProject } from "./user-project.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 test("the declarations need no other package, and catch mistakes", async () => {
   const source = `import { createClient } from "skillwire/client";

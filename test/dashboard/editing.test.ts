@@ -4,7 +4,7 @@ import { put } from "../kit/caller.js";
 import { RECIPE, skillMd } from "../kit/samples.js";
 import { startServer, useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const browser = useBrowser();
 
 const TEA = "project/tea";

@@ -3,7 +3,7 @@ import { transferredBytes } from "../kit/page-weight.js";
 import { skillMd } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const browser = useBrowser();
 
 test("the first load is under 250 KB, and the editor comes only when it is opened", async () => {

@@ -1,7 +1,7 @@
 import { addressOf, connectionIs, shows, useBrowser } from "../kit/browser.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const browser = useBrowser();
 
 async function signInWith(token: string, path = "/") {

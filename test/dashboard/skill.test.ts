@@ -3,7 +3,7 @@ import { accessibilityFaults, shows, useBrowser } from "../kit/browser.js";
 import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const browser = useBrowser();
 
 const ID = "project/deploy";

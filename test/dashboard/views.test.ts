@@ -4,7 +4,7 @@ import type { Caller } from "../kit/caller.js";
 import { skillMd } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const browser = useBrowser();
 const LONG = "unbroken".repeat(7);
 const SKILL = `project/${LONG}`;

@@ -61,6 +61,11 @@ export async function createDatabase(serverUrl, prefix = "skillwire_") {
   return Object.assign(new URL(serverUrl), { pathname: name }).href;
 }
 
+/** Drops what `createDatabase` made, whoever is still connected. */
+export function dropDatabase(serverUrl, url) {
+  return runSql(serverUrl, `DROP DATABASE "${new URL(url).pathname.slice(1)}" WITH (FORCE)`);
+}
+
 /** A throwaway PostgreSQL server on a free loopback port. */
 export class PostgresCluster {
   /** The superuser's URL, on database `postgres`. */

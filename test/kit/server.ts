@@ -1,17 +1,12 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import { Caller } from "./caller.js";
 import { onCleanup, temporaryFolder } from "./cleanup.js";
+import { spawnServer } from "./server-process.js";
 import { newStore } from "./store.js";
 import { inTime } from "./wait.js";
 
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-const EXIT_WITH_PARENT = new URL("exit-with-parent.js", import.meta.url).href;
-export const inheritedEnv = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !name.startsWith("SKILLWIRE_")),
-);
+export { inheritedEnv } from "./server-process.js";
 
 interface Options {
   flags?: string[];
@@ -46,9 +41,8 @@ export class Server {
   }
 
   /** A new project, as its first admin, user `admin`. */
-  async newProject(name = randomUUID()) {
-    const { secret } = await this.root.succeed("createProject", { name, adminUser: "admin" }, "secret");
-    return new Caller(this, secret);
+  newProject(name?: string) {
+    return createProject(this.root, name);
   }
 
   /** Rejects with the server's output if it exits instead. A later start keeps the store and the port. */
@@ -56,14 +50,16 @@ export class Server {
     if (!this.#process) await this.#prepare();
     const { flags = [], store = [], env } = this.#options;
     const port = this.url ? new URL(this.url).port : "0";
-    const child = spawn(
-      process.execPath,
-      ["--import", EXIT_WITH_PARENT, MAIN, "serve", "--port", port, ...store, ...flags],
-      { cwd: this.#cwd, env: { ...inheritedEnv, SKILLWIRE_ADMIN_TOKEN: this.rootToken, ...env } },
-    );
+    const { child, announced, closed } = spawnServer(["--port", port, ...store, ...flags], {
+      cwd: this.#cwd,
+      env: { SKILLWIRE_ADMIN_TOKEN: this.rootToken, ...env },
+      onOutput: (text) => {
+        this.output += text;
+      },
+    });
     this.#process = child;
-    this.#closed = once(child, "close");
-    this.url = await inTime(this.#announcedUrl(child), () => `The server did not start:\n${this.output}`);
+    this.#closed = closed;
+    this.url = await inTime(announced, () => `The server did not start:\n${this.output}`);
     return this;
   }
 
@@ -85,26 +81,34 @@ export class Server {
     this.#cwd = temporaryFolder();
     onCleanup(() => this.stop("SIGKILL"));
   }
-
-  #announcedUrl(child: ChildProcess) {
-    return new Promise<string>((resolve, reject) => {
-      let stdout = "";
-      child.stderr?.setEncoding("utf8").on("data", (text) => {
-        this.output += text;
-      });
-      child.stdout?.setEncoding("utf8").on("data", (text) => {
-        this.output += text;
-        stdout += text;
-        const url = /http:\/\/127\.0\.0\.1:\d+\S*\/graphql/.exec(stdout)?.[0];
-        if (url) resolve(url);
-      });
-      child.on("close", (code) => reject(new Error(`The server exited with code ${code}:\n${this.output}`)));
-    });
-  }
 }
 
-/** One server for the whole test file. Each test takes a project of its own with `newProject()`. */
-export function useServer(options?: Options) {
+async function createProject(root: Caller, name: string = randomUUID()) {
+  const { secret } = await root.succeed("createProject", { name, adminUser: "admin" }, "secret");
+  return new Caller(root.server, secret);
+}
+
+/** The server that Jest's set-up started. Other files are using it too, so it offers nothing outside a project. */
+function sharedServer() {
+  const database = globalThis.JEST_PROJECT === "postgres" ? "postgres" : "sqlite";
+  const { url, token } = JSON.parse(process.env[`TEST_SERVER_${database}`]);
+  const server = { url, newProject: () => createProject(new Caller(server, token)) };
+  for (const name of ["root", "rootToken", "output", "pid", "start", "stop", "restart"]) {
+    Object.defineProperty(server, name, {
+      get() {
+        throw new Error(`The shared server has no ${name}. Give this file its own: useServer({ own: true }).`);
+      },
+    });
+  }
+  return server;
+}
+
+/**
+ * A server for the whole test file. Each test takes a project of its own with `newProject()`. With no options it is
+ * shared with other files. Pass `own` to use the root token, restart it, read its output or metrics, or redact.
+ */
+export function useServer(options?: Options & { own?: true }) {
+  if (!options) return sharedServer();
   const server = new Server(options);
   beforeAll(() => server.start());
   return server;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { onCleanup, temporaryFolder } from "./cleanup.js";
-import { createDatabase, runSql } from "./postgres-cluster.js";
+import { createDatabase, dropDatabase } from "./postgres-cluster.js";
 
 /** The flags that put a server on a new, empty store, in the database that this Jest project is named after. */
 export async function newStore() {
@@ -13,6 +13,6 @@ export async function newDatabase() {
   const serverUrl = process.env.TEST_DATABASE_URL;
   if (!serverUrl) throw new Error("Name this file postgres-*.test.ts, so that it runs in the postgres project.");
   const url = await createDatabase(serverUrl);
-  onCleanup(() => runSql(serverUrl, `DROP DATABASE "${new URL(url).pathname.slice(1)}" WITH (FORCE)`));
+  onCleanup(() => dropDatabase(serverUrl, url));
   return url;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 
 /** Generous, for busy machines: only a failing test waits this long. */
-export const PATIENCE_MS = 15_000;
+export const PATIENCE_MS = 30_000;
 
 /** Rejects with `describe()` if the promise takes too long, which says more than the runner's own timeout. */
 export function inTime<T>(promise: Promise<T>, describe: () => string): Promise<T> {

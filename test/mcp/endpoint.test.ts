@@ -5,7 +5,7 @@ import { mcpUrl } from "../kit/mcp.js";
 import { useServer } from "../kit/server.js";
 import { inTime } from "../kit/wait.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 const toolCall = (name: string, args: object | null) => ({
   jsonrpc: "2.0",

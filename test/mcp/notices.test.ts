@@ -3,7 +3,7 @@ import { connectHost } from "../kit/mcp.js";
 import { skillMd } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const skillId = "project/tea";
 
 async function loadedTea(request = "tea") {

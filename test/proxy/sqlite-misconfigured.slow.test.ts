@@ -7,7 +7,7 @@ import { skillMd, writeFiles } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 describeWithNginx("behind a proxy that is not set up for Skillwire", () => {
   let origin: string;

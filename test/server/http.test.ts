@@ -1,7 +1,7 @@
 import { serverAudits } from "graphql-http";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 describe("the GraphQL over HTTP audits", () => {
   const audits = serverAudits({

@@ -1,6 +1,6 @@
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 const PLAIN = "application/json";
 const GRAPHQL = "application/graphql-response+json";

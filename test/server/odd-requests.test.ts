@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { upTo } from "../kit/samples.js";
 import { startServer, useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 test("a variable inside a JSON literal is saved however often the document has run", async () => {
   const admin = await server.newProject();

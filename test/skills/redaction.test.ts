@@ -2,7 +2,7 @@ import { type Caller, put } from "../kit/caller.js";
 import { skillMd, upTo } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const skillId = "project/tea";
 const SECRET = "hunter2swordfish";
 const VERSION = `number description content frontmatter config changeSummary warnings { message }

@@ -2,7 +2,7 @@ import { edit, put } from "../kit/caller.js";
 import { RECIPE, skillMd, upTo } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const skillId = "project/tea";
 
 test("labels, locks, archives, pins, upstreams and idempotency keys survive a kill", async () => {

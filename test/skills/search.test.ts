@@ -3,7 +3,7 @@ import type { Caller } from "../kit/caller.js";
 import { skillMd, upTo } from "../kit/samples.js";
 import { startServer, useServer } from "../kit/server.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 
 const SEARCH = `query ($search: String, $scope: SkillScope, $archived: Boolean! = false, $first: Int, $after: String) {
   skills(search: $search, scope: $scope, archived: $archived, first: $first, after: $after) {

@@ -1,0 +1,3 @@
+export default async function tearDown() {
+  while (globalThis.teardowns?.length > 0) await globalThis.teardowns.pop()();
+}

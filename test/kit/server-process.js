@@ -1,0 +1,36 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+
+const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+const EXIT_WITH_PARENT = new URL("exit-with-parent.js", import.meta.url).href;
+
+export const inheritedEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith("SKILLWIRE_")),
+);
+
+/** Runs the built `skillwire serve`. `announced` gives its GraphQL URL, or rejects with its output if it exits instead. */
+export function spawnServer(flags, { cwd, env, onOutput = () => {} }) {
+  const child = spawn(process.execPath, ["--import", EXIT_WITH_PARENT, MAIN, "serve", ...flags], {
+    cwd,
+    env: { ...inheritedEnv, ...env },
+  });
+  const written = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      written[stream] += text;
+      onOutput(text);
+    });
+  }
+  const closed = once(child, "close").then(
+    ([code]) => `The server exited with code ${code}:\n${written.stdout}${written.stderr}`,
+  );
+  const announced = new Promise((resolve, reject) => {
+    child.stdout.on("data", () => {
+      const url = /http:\/\/127\.0\.0\.1:\d+\S*\/graphql/.exec(written.stdout)?.[0];
+      if (url) resolve(url);
+    });
+    closed.then((report) => reject(new Error(report)), reject);
+  });
+  return { child, announced, closed };
+}
