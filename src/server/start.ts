@@ -8,7 +8,7 @@ import { hashSecret } from "../access/secrets.js";
 import { connectionFailure } from "../errors/connection-failures.js";
 import { describeFailure } from "../errors/system-errors.js";
 import { forgetAddress, noteAddress } from "../folder/local-server.js";
-import type { ImportResult } from "../skills/importing/import-result.js";
+import type { ImportResult } from "../skills/importing/importer.js";
 import { refreshSkills } from "../skills/importing/refresh.js";
 import type { Database } from "../store/database.js";
 import { scrubIfDue } from "../store/erase.js";

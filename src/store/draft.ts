@@ -41,8 +41,15 @@ class Overlay<T> implements Table<T> {
   }
 }
 
-type NewVersion = Pick<Version, "skillId" | "description" | "files" | "config" | "changeSummary" | "upstream"> &
-  Partial<Pick<Version, "importedFrom">>;
+/** The private member makes a type that no literal has and no spread keeps. Only `prepareVersion` casts to it. */
+export declare class Prepared {
+  private readonly prepared: never;
+}
+
+export type NewVersion = Pick<
+  Version,
+  "skillId" | "description" | "files" | "config" | "changeSummary" | "upstream" | "importedFrom" | "author"
+>;
 
 /** One transaction in the making. Each command in it sees the project as the commands before it left it. */
 export class Draft implements State {
@@ -81,20 +88,20 @@ export class Draft implements State {
     return step.entry;
   }
 
-  saveVersion(author: Actor, content: NewVersion): Version {
-    const previous = this.skills.get(content.skillId)?.latest;
+  saveVersion({ next, previous }: Prepared & { next: NewVersion; previous: Version | undefined }): Version {
+    if (previous?.number !== this.skills.get(next.skillId)?.latest.number) {
+      throw new Error(`${next.skillId} has moved since this version was prepared.`);
+    }
     const version: Version = {
-      importedFrom: null,
-      ...content,
+      ...next,
       number: (previous?.number ?? 0) + 1,
       position: this.head.position + 1,
-      listing: previous ? listingAfter(previous, content.files) : null,
+      listing: previous ? listingAfter(previous, next.files) : null,
       redacted: false,
-      author,
       createdAt: this.now,
     };
     const kind = previous ? "UPDATED" : "CREATED";
-    this.record(author, { kind, skillId: version.skillId, version: version.number }, version);
+    this.record(next.author, { kind, skillId: version.skillId, version: version.number }, version);
     return version;
   }
 

@@ -1,9 +1,7 @@
 import { noop } from "es-toolkit/function";
 import type { Edit } from "../../format/edits/edits.js";
-import { createSkill } from "../../skills/saving/create-skill.js";
-import type { SaveRequest, SaveResult } from "../../skills/saving/save.js";
+import { createSkill, type SaveRequest, type SaveResult, updateSkill } from "../../skills/saving/save.js";
 import { diffOfSave, fidelityOfSave } from "../../skills/saving/save-reports.js";
-import { updateSkill } from "../../skills/saving/update-skill.js";
 import type { JsonObject } from "../../store/records.js";
 import type { Connection } from "../connection.js";
 import { asManyAsFit, describeDiffs, describeFidelity } from "../wording.js";

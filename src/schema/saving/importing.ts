@@ -1,4 +1,4 @@
-import type { ImportResult } from "../../skills/importing/import-result.js";
+import type { ImportResult } from "../../skills/importing/importer.js";
 import { pruneSkills } from "../../skills/importing/prune.js";
 import { importSkills } from "../../skills/importing/upload.js";
 import { builder, type SchemaTypes } from "../builder.js";

@@ -1,4 +1,4 @@
-import type { ImportResult, NameClash } from "../../skills/importing/import-result.js";
+import type { ImportResult, NameClash } from "../../skills/importing/importer.js";
 import { refreshSkills } from "../../skills/importing/refresh.js";
 import { readMetadata } from "../../skills/versions.js";
 import { builder, enumOf } from "../builder.js";

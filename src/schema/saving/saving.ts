@@ -1,7 +1,4 @@
-import { createSkill } from "../../skills/saving/create-skill.js";
-import { revertSkill } from "../../skills/saving/revert-skill.js";
-import { updateSkill } from "../../skills/saving/update-skill.js";
-import { mergeUpstream } from "../../skills/saving/upstream.js";
+import { createSkill, mergeUpstream, revertSkill, updateSkill } from "../../skills/saving/save.js";
 import { builder, type SchemaTypes } from "../builder.js";
 import { mutation } from "../mutation.js";
 import { FileEditsInputType, FileInputType } from "./file-inputs.js";

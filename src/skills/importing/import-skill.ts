@@ -9,9 +9,7 @@ import { byPath, describeFile, type FileEntry, type FileSet } from "../../format
 import type { Project } from "../../store/project.js";
 import type { ScanRecord } from "../../store/records.js";
 import { revealPaths } from "../../store/scan-records.js";
-import { baseOf, type Found } from "./found.js";
-import type { ImportResult } from "./import-result.js";
-import type { Importer } from "./importer.js";
+import { baseOf, type Found, type Importer, type ImportResult } from "./importer.js";
 import { isInAny } from "./locations.js";
 import { isUntouched, reconcileFound } from "./reconcile.js";
 

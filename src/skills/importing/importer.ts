@@ -1,6 +1,7 @@
-import { SERVICE } from "../../access/caller.js";
+import { type Caller, SERVICE } from "../../access/caller.js";
+import type { FileEntry, FileSet, Warning } from "../../format/files/files.js";
 import type { Draft } from "../../store/draft.js";
-import type { Actor } from "../../store/records.js";
+import type { Actor, ScanRecord } from "../../store/records.js";
 
 /** All that differs between a scan of the skills directory and an upload. */
 export interface Importer {
@@ -11,14 +12,14 @@ export interface Importer {
   revision: string | null;
   /** The working copy that the files were read in. */
   checkout: string | null;
+  /** Absent for the skills directory, whose saves count against no rate limit. */
+  caller?: Caller;
   actor: Actor;
   changeSummary: string | null;
   takeOver: boolean;
   dryRun: boolean;
-  /** How to try once more, as a message says it. */
+  /** The words for trying once more, as in "Unlock it, then import again." */
   again: string;
-  /** Counts a save against the caller's rate. */
-  spend(): void;
   /** Refuses if a newer commit of this folder has been imported. Inside a write, pass its draft too. */
   checkNotOlder(source: string, draft?: Draft): Promise<void>;
 }
@@ -33,6 +34,62 @@ export const SKILLS_DIRECTORY: Importer = {
   takeOver: false,
   dryRun: false,
   again: "refresh",
-  spend() {},
   async checkNotOlder() {},
 };
+
+/** A skill's folder as an import found it. */
+export interface Found extends FileSet {
+  importer: Importer;
+  skillId: string;
+  /** The folder's path, as the caller gave it. */
+  source: string;
+  /** What the skill's record knows this folder by. */
+  location: Pick<ScanRecord, "origin" | "source">;
+  /** It holds changes that its commit does not. */
+  uncommitted: boolean;
+  /** If so, what the commit holds, where that is known. */
+  committed?: FileSet | undefined;
+  /** The skill's record, if it has one, and whether that is this folder's own. */
+  record: ScanRecord | undefined;
+  owns: boolean;
+}
+
+/**
+ * The base of the three-way merge: what this folder held when it was last imported. Uncommitted changes are part of it
+ * only for the working copy that sent them. Other copies treat them as a save made on the server, so the next CI job
+ * keeps them unless it takes the skill over.
+ */
+export function baseOf({ files, drafts }: ScanRecord, { checkout, takeOver }: Importer): readonly FileEntry[] {
+  return (
+    (drafts.find((draft) => draft.checkout === checkout) ?? (takeOver ? drafts.at(-1) : undefined))?.files ?? files
+  );
+}
+
+/** The folder as its commit has it, which is the base for every working copy that has no draft. */
+export function committedSide(found: Found): FileSet | undefined {
+  return found.uncommitted && found.importer.checkout !== null ? found.committed : found;
+}
+
+export interface NameClash {
+  /** Whose the skill is, with no advice. */
+  reason: string;
+  /** Set if that is another origin. */
+  origin: string | null;
+}
+
+export interface ImportResult {
+  source: string;
+  outcome: "CREATED" | "UPDATED" | "UNCHANGED" | "ARCHIVED" | "CONFLICT" | "SKIPPED";
+  skillId?: string | undefined;
+  duplicateOf?: string | undefined;
+  /** Set when the name is that of a skill which is not this folder's own. */
+  clash?: NameClash | undefined;
+  retryAfterSeconds?: number | undefined;
+  /** Paths that the skill has and the upload lacks, when the sender may be holding them back. */
+  needs?: string[] | undefined;
+  /** Set when the label that was asked for could not be put on this copy. */
+  unlabeled?: boolean | undefined;
+  message?: string | undefined;
+  /** Those of the version that was saved, or would be. */
+  warnings?: Warning[] | undefined;
+}

@@ -5,7 +5,7 @@ import type { Project } from "../../store/project.js";
 import type { Skill, Version } from "../../store/records.js";
 import { setLabel } from "../labels.js";
 import { findVersion } from "../versions.js";
-import type { ImportResult } from "./import-result.js";
+import type { ImportResult } from "./importer.js";
 import { inLineEndingsOf } from "./line-endings.js";
 
 const VERSIONS_SEARCHED = 100;

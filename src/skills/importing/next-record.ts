@@ -1,7 +1,11 @@
+import { Refusal } from "../../errors/refusal.js";
 import { fingerprintOf } from "../../folder/survey.js";
-import { type FileEntry, sameFiles } from "../../format/files/files.js";
-import type { ScanRecord } from "../../store/records.js";
-import { committedSide, type Found } from "./found.js";
+import { type FileEntry, type FileSet, type ReadBytes, sameFiles } from "../../format/files/files.js";
+import type { Project } from "../../store/project.js";
+import type { ScanRecord, Version } from "../../store/records.js";
+import { committedSide, type Found } from "./importer.js";
+import { inLineEndingsOf } from "./line-endings.js";
+import { mergeWithStore } from "./merge-with-store.js";
 
 const SUPERSEDED_KEPT = 100;
 const DRAFTS_KEPT = 20;
@@ -28,7 +32,39 @@ export function nextRecord(
   if (!importer.anonymous || !record) return { ...fresh, supersededCopies: [] };
   // Nothing says which copy of the folder is newer. But if this one has taken in a save from the server, the copy that
   // was imported before it lacks that save. It is noted as superseded, since importing it again would undo the save.
-  const overtakes = !sameFiles(before, record.files) && sameFiles(after, files);
-  const supersededCopies = [...record.supersededCopies, ...(overtakes ? [fingerprintOf(record.files)] : [])];
+  const supersedes = !sameFiles(before, record.files) && sameFiles(after, files);
+  const supersededCopies = [...record.supersededCopies, ...(supersedes ? [fingerprintOf(record.files)] : [])];
   return { ...fresh, supersededCopies: supersededCopies.slice(-SUPERSEDED_KEPT) };
+}
+
+export type CarriedDraft = FileSet & { checkout: string };
+
+/**
+ * A record's `drafts` are the uncommitted changes that working copies have imported. This merges the new commit into
+ * each other copy's draft, as `git pull` will there, so that its next import is compared with the right files and can
+ * still withdraw its changes. A draft is dropped once the commit includes it or conflicts with it.
+ */
+export async function carryDrafts(
+  project: Project,
+  found: Found,
+  latest: Version,
+  read: ReadBytes,
+): Promise<CarriedDraft[]> {
+  const { record, importer } = found;
+  if (!record || !found.owns) return [];
+  const commit = committedSide(found);
+  const drafts = importer.takeOver ? record.drafts.slice(0, -1) : record.drafts;
+  const carried: CarriedDraft[] = [];
+  for (const { checkout, files } of drafts.filter((draft) => draft.checkout !== importer.checkout)) {
+    try {
+      const sides = commit && { base: record.files, disk: commit, latest: { ...latest, files } };
+      const pulled = sides ? await mergeWithStore(project, sides, read, "") : { files, blobs: new Map() };
+      const model = commit?.files ?? [];
+      const aligned = await inLineEndingsOf(model, pulled, (file) => commit?.blobs.get(file.digest) ?? read(file));
+      if (!sameFiles(aligned.files, model)) carried.push({ ...pulled, checkout });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return carried;
 }

@@ -2,8 +2,7 @@ import { quote } from "../../errors/refusal.js";
 import { sameFiles } from "../../format/files/files.js";
 import type { Project } from "../../store/project.js";
 import type { ScanRecord, Skill } from "../../store/records.js";
-import type { Found } from "./found.js";
-import type { NameClash } from "./import-result.js";
+import type { Found, NameClash } from "./importer.js";
 import { inLineEndingsOf } from "./line-endings.js";
 import { isAtTop } from "./locations.js";
 

@@ -1,9 +1,12 @@
 import { posix } from "node:path";
+import { Refusal } from "../../errors/refusal.js";
 import { assignNames, type Candidate, type Naming, toName } from "../../folder/naming.js";
-import { fingerprintOf } from "../../folder/survey.js";
+import { fingerprintOf, type Surveyed } from "../../folder/survey.js";
+import { type FileEntry, type ReadBytes, readerOf } from "../../format/files/files.js";
 import type { Project } from "../../store/project.js";
 import { readScanRecords, readUploadSources, type UploadSource } from "../../store/scan-records.js";
 import { nameOf } from "../skill-ids.js";
+import { readMetadata } from "../versions.js";
 import type { Placement } from "./import-skill.js";
 import { fullLocation, isWithin, joinPath, sourceAtTop, TOP } from "./locations.js";
 import type { Uploader } from "./upload-origin.js";
@@ -53,8 +56,8 @@ export async function placeUploads(project: Project, uploader: Uploader, tree: U
 }
 
 /**
- * For each folder, a record that is its own although it does not name this origin: the same folder was imported from
- * further out, from further in or before it had a remote; or the record has no origin, and goes to the first folder whose path ends alike.
+ * Finds each folder's record where that does not name this origin. The folder may have been imported as part of a larger
+ * or smaller tree, or before it had a remote. A record with no origin goes to the first folder whose path ends alike.
  */
 async function findInherited(
   project: Project,
@@ -84,7 +87,7 @@ async function findInherited(
   });
 }
 
-/** Names folders by `remembered`, reading what the ones that may have moved held last. */
+/** `remembered` maps names to their last paths. A folder that has moved is recognised by the files it last held. */
 async function nameBy(
   project: Project,
   folders: readonly Candidate[],
@@ -111,4 +114,28 @@ function candidateAt(source: string, fingerprint: string): Candidate {
 
 function byName(record: UploadSource): [string, UploadSource] {
   return [nameOf(record.skillId), record];
+}
+
+/**
+ * The name in the frontmatter, for a skill that is the whole of its origin. Its folder is called whatever the checkout
+ * or the download made it, such as "build-1" or "tidy (1)". Undefined if the frontmatter has no name.
+ */
+export async function nameAtTop({ view, contents }: Project, skill: Surveyed): Promise<string | undefined> {
+  if (!skill.folder) return undefined;
+  const folder = await skill.read();
+  const declared = await declaredName(folder.files, readerOf(folder, contents.read));
+  // An export of project/cafe-tea is a folder "cafe-tea" whose frontmatter may still say "tea". It stays that skill.
+  const namesake = view.skills.get(`project/${toName(skill.folderName)}`);
+  const isExport = declared && namesake && declared === (await declaredName(namesake.latest.files, contents.read));
+  return isExport ? skill.folderName : declared;
+}
+
+async function declaredName(files: readonly FileEntry[], read: ReadBytes): Promise<string | undefined> {
+  try {
+    const { name } = (await readMetadata({ skillId: "", files }, read)).frontmatter;
+    return (typeof name === "string" && toName(name)) || undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
 }

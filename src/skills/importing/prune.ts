@@ -1,13 +1,18 @@
 import PQueue from "p-queue";
 import { type Caller, requireRole } from "../../access/caller.js";
-import { refuse } from "../../errors/refusal.js";
+import { Refusal, refuse } from "../../errors/refusal.js";
 import { uploadLimits } from "../../folder/upload/upload-limits.js";
+import { sameFiles } from "../../format/files/files.js";
+import type { Draft } from "../../store/draft.js";
+import type { Project } from "../../store/project.js";
+import type { ScanRecord, Skill } from "../../store/records.js";
 import { readScanRecords, readUploadSources } from "../../store/scan-records.js";
+import { EMPTY_CONFIG } from "../saving/config.js";
 import { parseScopedId } from "../skill-ids.js";
-import type { ImportResult } from "./import-result.js";
 import { SKILLS_AT_ONCE } from "./import-skill.js";
+import type { Importer, ImportResult } from "./importer.js";
+import { inLineEndingsOf } from "./line-endings.js";
 import { isInAny, isWithin, joinPath } from "./locations.js";
-import { reconcileGone } from "./reconcile-gone.js";
 import { checkCount, checkPath, type OriginInput, startUpload } from "./upload-origin.js";
 
 interface PruneRequest extends OriginInput {
@@ -29,16 +34,60 @@ export async function pruneSkills(caller: Caller, request: PruneRequest): Promis
   const uploader = await startUpload(caller, request);
 
   const unread = new Set(request.unread.map((folder) => joinPath(uploader.path, folder)));
-  const gone = (await readUploadSources(project)).filter(
+  const removed = (await readUploadSources(project)).filter(
     ({ skillId, origin, source }) =>
       origin === uploader.origin && isWithin(source, uploader.path) && !kept.has(skillId) && !isInAny(source, unread),
   );
   const records = await readScanRecords(
     project,
-    gone.map(({ skillId }) => skillId),
+    removed.map(({ skillId }) => skillId),
   );
   const results = await new PQueue({ concurrency: SKILLS_AT_ONCE }).addAll(
-    [...records.values()].map((record) => () => reconcileGone(project, uploader, record)),
+    [...records.values()].map((record) => () => archiveRemoved(project, uploader, record)),
   );
   return results.filter((result) => result !== undefined);
+}
+
+/** Archives a skill whose folder has gone, unless that would lose something. */
+export async function archiveRemoved(
+  project: Project,
+  importer: Importer,
+  record: ScanRecord,
+): Promise<ImportResult | undefined> {
+  const { skillId, source } = record;
+  // An earlier import archived it. If someone has restored it since, they want it kept.
+  if (record.archivePosition !== null) return undefined;
+
+  const archive = async (draft?: Draft): Promise<ImportResult | undefined> => {
+    const skill = (draft ?? project.view).skills.get(skillId);
+    if (!skill || skill.archived) return undefined;
+    await importer.checkNotOlder(source, draft);
+    const reason = await reasonToKeep(project, skill, record);
+    if (reason) {
+      return {
+        source,
+        skillId,
+        outcome: "CONFLICT",
+        message: `Gone from disk, but kept, since it ${reason}. If it should go, archive it yourself.`,
+      };
+    }
+    if (draft) {
+      const { position } = draft.record(importer.actor, { kind: "ARCHIVED", skillId, version: skill.latest.number });
+      draft.scanRecords.set(skillId, { ...record, archivePosition: position });
+    }
+    return { source, skillId, outcome: "ARCHIVED", message: "Gone from disk." };
+  };
+
+  return (importer.dryRun ? archive() : project.write(archive)).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return { source, skillId, outcome: "CONFLICT", message: error.message };
+  });
+}
+
+async function reasonToKeep({ contents }: Project, skill: Skill, record: ScanRecord): Promise<string | undefined> {
+  if (skill.locked) return "is locked";
+  if (skill.labels.size > 0) return "is labeled";
+  const { files, config } = skill.latest;
+  const base = await inLineEndingsOf(files, { files: record.files, blobs: new Map() }, (file) => contents.find(file));
+  return sameFiles(files, base.files) && config === EMPTY_CONFIG ? undefined : "holds changes that the disk never had";
 }

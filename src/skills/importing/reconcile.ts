@@ -1,20 +1,19 @@
 import { posix } from "node:path";
-import { once } from "es-toolkit/function";
+import { spendSave } from "../../access/save-rate.js";
 import { Refusal, refuse } from "../../errors/refusal.js";
 import { fingerprintOf } from "../../folder/survey.js";
-import { type FileSet, type ReadBytes, readerOf, sameFiles } from "../../format/files/files.js";
+import { type FileSet, readerOf, sameFiles } from "../../format/files/files.js";
 import type { Draft } from "../../store/draft.js";
 import type { Project } from "../../store/project.js";
 import type { Skill } from "../../store/records.js";
 import { EMPTY_CONFIG } from "../saving/config.js";
-import { planAndCommit } from "../saving/plan-and-commit.js";
-import { type Metadata, readMetadata } from "../versions.js";
-import { type CarriedDraft, carryDrafts } from "./carry-drafts.js";
-import { baseOf, type Found } from "./found.js";
-import type { ImportResult, NameClash } from "./import-result.js";
+import { commitVersion, type PreparedVersion, prepareVersion, type Target } from "../saving/prepare-version.js";
+import { workAhead } from "../saving/work-ahead.js";
+import { readMetadata } from "../versions.js";
+import { baseOf, type Found, type ImportResult, type NameClash } from "./importer.js";
 import { TOP } from "./locations.js";
 import { mergeWithStore } from "./merge-with-store.js";
-import { nextRecord } from "./next-record.js";
+import { type CarriedDraft, carryDrafts, nextRecord } from "./next-record.js";
 import { describeClash, isIdenticalCopy, waysOutOfClash } from "./ownership.js";
 
 // An import compares the disk and the store with what it last read, so it can tell which side changed.
@@ -25,12 +24,12 @@ const DRAFT_ADVICE =
   " The store has changes that another working copy imported before committing them. Import from there again, or drop them with --take-over.";
 
 interface Plan {
-  /** Nothing is written, not even the skill's record. */
-  leaves?: boolean;
+  /** Not even the skill's record. */
+  writesNothing?: boolean;
   clash?: NameClash;
   restores?: boolean;
   /** The next version, if the disk calls for one. */
-  next?: FileSet & Metadata;
+  next?: PreparedVersion;
   carried?: CarriedDraft[];
 }
 
@@ -45,47 +44,50 @@ export function isUntouched(found: Omit<Found, "blobs">): boolean {
 
 export async function reconcileFound(project: Project, found: Found): Promise<Verdict> {
   const { skillId, importer, record } = found;
-  // A bad SKILL.md is a skill to skip, which is the caller's to report. What is refused after this is a conflict.
+  // A refusal here reaches the caller, which reports the folder as skipped. Any later refusal is a conflict.
   await readMetadata(found, readerOf(found, project.contents.read));
   if (found.owns && importer.anonymous && record?.supersededCopies.includes(fingerprintOf(found.files))) {
     const message = "Left alone: this copy was imported before, and lacks later saves. To go back to it, revert.";
     return { outcome: "UNCHANGED", message };
   }
-  const spendOnce = once(importer.spend);
+  let paid = false;
+  const payOnce = () => {
+    if (!paid && importer.caller) spendSave(importer.caller);
+    paid = true;
+  };
   try {
-    return await planAndCommit(project, skillId, {
-      plan: (skills, read) => planImport(project, skills.get(skillId), found, read),
-      settle(plan) {
-        if (importer.dryRun || plan.leaves) return verdictOf(project.view.skills.get(skillId), found, plan);
-        if (plan.next) spendOnce();
-        return undefined;
-      },
-      async commit(draft, plan) {
+    for (let tries = 1; ; tries++) {
+      const ahead = await workAhead(project, skillId, (at) => planImport(project, found, at), tries);
+      const early = ahead.result;
+      if (importer.dryRun || early.writesNothing) return verdictOf(project.view.skills.get(skillId), found, early);
+      if (early.next) payOnce();
+      const result = await project.write(async (draft) => {
+        if (ahead.shouldStartOver(draft)) return undefined;
         await importer.checkNotOlder(found.location.source, draft);
-        return commitImport(draft, found, await plan());
-      },
-    });
+        const plan = await ahead.resultUnderLock(draft);
+        // A command may run twice, so it must not spend the rate limit. It gives up the lock to pay, and starts over.
+        return plan.next && !paid ? "unpaid" : commitImport(draft, found, plan);
+      });
+      if (result === "unpaid") payOnce();
+      else if (result) return result;
+    }
   } catch (error) {
     if (error instanceof Refusal) return { outcome: "CONFLICT", message: error.message };
     throw error;
   }
 }
 
-async function planImport(project: Project, skill: Skill | undefined, found: Found, read: ReadBytes): Promise<Plan> {
+async function planImport(project: Project, found: Found, at: Target): Promise<Plan> {
   const { importer, record, owns } = found;
+  const skill = at.skills.get(found.skillId);
   const { again, takeOver } = importer;
   const isCopy = skill !== undefined && !owns && (await isIdenticalCopy(project, skill, found));
-  // Identical files are a true common base, so an upload adopts a skill that has no owner, and merges from there on.
-  if (isCopy && !takeOver && (record || importer.origin === null)) return { leaves: true };
+  // An identical copy changes nothing, except that an upload becomes the owner of a skill that has none.
+  if (isCopy && !takeOver && (record || importer.origin === null)) return { writesNothing: true };
   await importer.checkNotOlder(found.location.source);
 
-  const versionOf = async ({ files, blobs }: FileSet) => ({
-    files,
-    blobs,
-    ...(await readMetadata({ skillId: found.skillId, files }, readerOf({ blobs }, read))),
-  });
-  if (!skill) return { next: await versionOf(found) };
-  if (!owns && !isCopy && !takeOver) return { leaves: true, clash: describeClash(skill, found) };
+  if (!skill) return { next: await prepareImport(found, found, at) };
+  if (!owns && !isCopy && !takeOver) return { writesNothing: true, clash: describeClash(skill, found) };
 
   const { latest } = skill;
   const restores = skill.archived && record?.archivePosition != null && record.archivePosition > skill.restorePosition;
@@ -95,35 +97,32 @@ async function planImport(project: Project, skill: Skill | undefined, found: Fou
   const base = hasBase ? baseOf(record, importer) : latest.files;
   const draftedElsewhere = hasBase && record.drafts.some(({ files }) => files !== base);
   const advice = `Make them agree there, then ${again}.${draftedElsewhere ? DRAFT_ADVICE : ""}`;
-  const merged = await mergeWithStore(project, { base, disk: found, latest }, read, advice);
-  const carried = await carryDrafts(project, found, latest, read);
+  const merged = await mergeWithStore(project, { base, disk: found, latest }, at.read, advice);
+  const carried = await carryDrafts(project, found, latest, at.read);
   if (sameFiles(merged.files, latest.files)) return { restores, carried };
   if (skill.archived && !restores)
     refuse("ARCHIVED", `It differs on disk, but is archived. Restore it, then ${again}.`);
   if (skill.locked) refuse("LOCKED", `It differs on disk, but is locked. Unlock it, then ${again}.`);
-  return { restores, carried, next: await versionOf(merged) };
+  return { restores, carried, next: await prepareImport(found, merged, at) };
+}
+
+function prepareImport(found: Found, { files, blobs }: FileSet, at: Target) {
+  const { caller, origin, revision, changeSummary: summary } = found.importer;
+  const { config = EMPTY_CONFIG, upstream = null } = at.skills.get(at.skillId)?.latest ?? {};
+  const folder = found.source === TOP && origin !== null ? posix.basename(found.location.source) : found.source;
+  const changeSummary = summary ?? `Imported from ${folder}`;
+  const importedFrom = origin ? { origin, revision: found.uncommitted ? null : revision } : null;
+  const content = { kind: "IMPORT", files, blobs, config, upstream, changeSummary, importedFrom } as const;
+  return prepareVersion(caller, content, at);
 }
 
 function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
   const { skillId, importer, record } = found;
-  const { origin, actor } = importer;
   const skill = draft.skills.get(skillId);
-  if (plan.leaves) return verdictOf(skill, found, plan);
-  const { config = EMPTY_CONFIG, upstream = null, files: before = [] } = skill?.latest ?? {};
-  if (skill && plan.restores) draft.record(actor, { kind: "RESTORED", skillId, version: skill.latest.number });
-  if (plan.next) {
-    const folder = found.source === TOP && origin !== null ? posix.basename(found.location.source) : found.source;
-    draft.addBlobs(plan.next);
-    draft.saveVersion(actor, {
-      skillId,
-      description: plan.next.description,
-      files: plan.next.files,
-      config,
-      upstream,
-      changeSummary: importer.changeSummary ?? `Imported from ${folder}`,
-      importedFrom: origin ? { origin, revision: found.uncommitted ? null : importer.revision } : null,
-    });
-  }
+  if (plan.writesNothing) return verdictOf(skill, found, plan);
+  const before = skill?.latest.files ?? [];
+  if (skill && plan.restores) draft.record(importer.actor, { kind: "RESTORED", skillId, version: skill.latest.number });
+  if (plan.next) commitVersion(draft, plan.next);
   // The disk's side is the base of the next merge, so its bytes are kept even where no version holds them.
   // Those that were there last time are stored already, or were redacted and must not come back.
   const known = new Set(record?.files.map(({ digest }) => digest));
@@ -131,17 +130,17 @@ function commitImport(draft: Draft, found: Found, plan: Plan): Verdict {
   for (const { files, blobs } of [found, ...(found.committed ? [found.committed] : []), ...carried]) {
     draft.addBlobs({ blobs, files: files.filter(({ digest }) => !known.has(digest)) });
   }
-  draft.scanRecords.set(skillId, nextRecord(found, before, plan.next?.files ?? before, carried));
+  draft.scanRecords.set(skillId, nextRecord(found, before, plan.next?.content.files ?? before, carried));
   return verdictOf(skill, found, plan);
 }
 
-function verdictOf(existing: Skill | undefined, found: Found, { leaves, clash, restores, next }: Plan): Verdict {
+function verdictOf(existing: Skill | undefined, found: Found, { writesNothing, clash, restores, next }: Plan): Verdict {
   if (clash) return { outcome: "CONFLICT", clash, message: `${clash.reason} ${waysOutOfClash(found)}` };
   const { owns, record } = found;
   const warnings = next?.warnings;
   if (!existing) return { outcome: "CREATED", warnings };
   if (restores) return { outcome: "UPDATED", warnings, message: "Restored, since it is back on disk." };
-  const isClaimed = !leaves && (!owns || (next !== undefined && record?.uploaded && record.origin === null));
+  const isClaimed = !writesNothing && (!owns || (next !== undefined && record?.uploaded && record.origin === null));
   const message = isClaimed ? "It belongs to this origin now." : undefined;
   return { outcome: next ? "UPDATED" : "UNCHANGED", warnings, message };
 }

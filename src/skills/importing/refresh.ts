@@ -8,12 +8,11 @@ import type { Project } from "../../store/project.js";
 import { readScanRecords } from "../../store/scan-records.js";
 import { coalesce } from "../../util/coalesce.js";
 import { nameOf } from "../skill-ids.js";
-import type { ImportResult } from "./import-result.js";
 import { importSkill, SKILLS_AT_ONCE } from "./import-skill.js";
-import { SKILLS_DIRECTORY } from "./importer.js";
+import { type ImportResult, SKILLS_DIRECTORY } from "./importer.js";
 import { isInAny, TOP } from "./locations.js";
-import { reconcileGone } from "./reconcile-gone.js";
-import { nameAtTop } from "./top-name.js";
+import { nameAtTop } from "./place-uploads.js";
+import { archiveRemoved } from "./prune.js";
 
 export interface SkillsDirectory {
   path: string;
@@ -81,10 +80,10 @@ async function scan(project: Project, { path, exclude }: SkillsDirectory): Promi
   const named = new Set(namings.map(({ name }) => name));
   const unread = [...skipped, ...imported.filter(({ outcome, skillId }) => outcome === "SKIPPED" && !skillId)];
   const hidden = new Set(unread.map(({ source }) => source));
-  const gone = [...records.values()].filter(
+  const removed = [...records.values()].filter(
     ({ skillId, source }) => readable && !named.has(nameOf(skillId)) && !isInAny(source, hidden),
   );
-  const archived = await queue.addAll(gone.map((record) => () => reconcileGone(project, SKILLS_DIRECTORY, record)));
+  const archived = await queue.addAll(removed.map((record) => () => archiveRemoved(project, SKILLS_DIRECTORY, record)));
 
   return [
     ...imported,

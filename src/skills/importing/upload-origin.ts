@@ -1,5 +1,4 @@
 import { actorOf, type Caller } from "../../access/caller.js";
-import { spendSave } from "../../access/save-rate.js";
 import { quote, refuse } from "../../errors/refusal.js";
 import { originName } from "../../folder/upload/origin-name.js";
 import { uploadLimits } from "../../folder/upload/upload-limits.js";
@@ -52,12 +51,12 @@ export async function startUpload(caller: Caller, input: OriginInput): Promise<U
     anonymous: !named && !revision && !committedAt,
     revision,
     checkout,
+    caller,
     actor: actorOf(caller),
     changeSummary,
     takeOver,
     dryRun,
     again: "import again",
-    spend: () => spendSave(caller),
     checkNotOlder: (source, draft) => order.checkNotOlder(source, draft),
   };
 }

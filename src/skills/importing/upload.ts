@@ -9,12 +9,11 @@ import { uploadLimits } from "../../folder/upload/upload-limits.js";
 import { parseName } from "../../format/names.js";
 import { readScanRecords } from "../../store/scan-records.js";
 import { parseLabel } from "../pointers.js";
-import type { ImportResult } from "./import-result.js";
 import { heldPaths, importSkill, type Placement, SKILLS_AT_ONCE, withUnread } from "./import-skill.js";
+import type { ImportResult } from "./importer.js";
 import { labelImport } from "./label-import.js";
 import { isInAny, joinPath, TOP } from "./locations.js";
-import { placeUploads } from "./place-uploads.js";
-import { nameAtTop } from "./top-name.js";
+import { nameAtTop, placeUploads } from "./place-uploads.js";
 import { checkCount, checkPath, type OriginInput, startUpload } from "./upload-origin.js";
 import { readerOfUpload, type UploadedFolder, whyNoSkill } from "./uploaded-files.js";
 

@@ -7,34 +7,33 @@ import { requireSkill } from "../find-skill.js";
 import { checkNotArchived } from "../guards.js";
 import { nameOf } from "../skill-ids.js";
 import { EMPTY_CONFIG, parseConfig } from "./config.js";
-import { type SaveRequest, type SaveResult, save } from "./save.js";
+import type { Content, Target } from "./prepare-version.js";
 import { renamedCopy } from "./upstream.js";
 
-interface CreateRequest extends SaveRequest {
+interface CreateRequest {
   extends?: string | null | undefined;
   files?: readonly FileInput[] | null | undefined;
   config?: JsonObject | null | undefined;
 }
 
-export function createSkill(caller: Caller, request: CreateRequest): Promise<SaveResult> {
-  return save(caller, "create", request, async (skillId, skills, read) => {
-    if (!canSee(caller, { owner: ownerOf(skillId) })) {
-      refuse("FORBIDDEN", "You can create private skills only for yourself. Write user/NAME.");
-    }
-    const existing = skills.get(skillId);
-    if (existing) {
-      checkNotArchived(existing);
-      refuse("ALREADY_EXISTS", `${skillId} already exists. Change it with updateSkill, or choose another name.`, {
-        latestVersion: existing.latest.number,
-      });
-    }
+export async function contentOfCreate(caller: Caller, request: CreateRequest, at: Target): Promise<Content> {
+  const { skillId, skills, read } = at;
+  if (!canSee(caller, { owner: ownerOf(skillId) })) {
+    refuse("FORBIDDEN", "You can create private skills only for yourself. Write user/NAME.");
+  }
+  const existing = skills.get(skillId);
+  if (existing) {
+    checkNotArchived(existing);
+    refuse("ALREADY_EXISTS", `${skillId} already exists. Change it with updateSkill, or choose another name.`, {
+      latestVersion: existing.latest.number,
+    });
+  }
 
-    const parent = request.extends == null ? undefined : requireSkill(caller, request.extends, skills);
-    if (parent) checkNotArchived(parent);
-    const config = parseConfig(request.config) ?? parent?.latest.config ?? EMPTY_CONFIG;
-    const copy = parent ? await renamedCopy(parent.latest, nameOf(skillId), read) : { files: [], blobs: new Map() };
-    const { files, blobs } = await applyChanges(copy.files, { fileChanges: request.files ?? [] }, readerOf(copy, read));
-    const upstream = parent ? { skillId: parent.id, number: parent.latest.number } : null;
-    return { files, blobs: new Map([...copy.blobs, ...blobs]), config, upstream };
-  });
+  const parent = request.extends == null ? undefined : requireSkill(caller, request.extends, skills);
+  if (parent) checkNotArchived(parent);
+  const config = parseConfig(request.config) ?? parent?.latest.config ?? EMPTY_CONFIG;
+  const copy = parent ? await renamedCopy(parent.latest, nameOf(skillId), read) : { files: [], blobs: new Map() };
+  const { files, blobs } = await applyChanges(copy.files, { fileChanges: request.files ?? [] }, readerOf(copy, read));
+  const upstream = parent ? { skillId: parent.id, number: parent.latest.number } : null;
+  return { kind: "FILES", files, blobs: new Map([...copy.blobs, ...blobs]), config, upstream, changeSummary: null };
 }

@@ -6,35 +6,44 @@ import { requireEditable } from "../guards.js";
 import { requireVersion } from "../versions.js";
 import { parseConfig } from "./config.js";
 import { mergeOnto, sideOf } from "./merging.js";
-import { type SaveRequest, type SaveResult, save } from "./save.js";
+import type { Content, Target } from "./prepare-version.js";
 import { upstreamMergedByHand } from "./upstream.js";
 
-interface UpdateRequest extends SaveRequest, Changes {
+interface UpdateRequest extends Changes {
   config?: JsonObject | null | undefined;
   expectedVersion?: number | null | undefined;
   baseVersion?: number | null | undefined;
   upstreamVersion?: number | null | undefined;
 }
 
-export function updateSkill(caller: Caller, request: UpdateRequest): Promise<SaveResult> {
+export async function contentOfUpdate(caller: Caller, request: UpdateRequest, at: Target): Promise<Content> {
+  const { skillId, skills, read } = at;
   const { expectedVersion, baseVersion, upstreamVersion } = request;
-  return save(caller, "update", request, async (skillId, skills, read) => {
-    if (expectedVersion != null && baseVersion != null) {
-      refuse(
-        "INVALID_INPUT",
-        "Give expectedVersion to fail if the skill has moved, or baseVersion to merge, but not both.",
-      );
-    }
-    const skill = requireEditable(caller, skillId, skills, expectedVersion);
-    const { latest } = skill;
-    const upstream =
-      upstreamVersion == null ? latest.upstream : await upstreamMergedByHand(caller, skill, skills, upstreamVersion);
-    const base = baseVersion == null ? latest : await requireVersion(caller.project, skill, baseVersion);
-    const config = parseConfig(request.config) ?? base.config;
-    const ours = { ...(await applyChanges(base.files, request, read)), config };
-    return {
-      ...(base === latest ? ours : await mergeOnto(caller.project, latest, { base: sideOf(base), ours }, read)),
-      upstream,
-    };
-  });
+  if (expectedVersion != null && baseVersion != null) {
+    refuse(
+      "INVALID_INPUT",
+      "Give expectedVersion to fail if the skill has moved, or baseVersion to merge, but not both.",
+    );
+  }
+  const skill = requireEditable(caller, skillId, skills, expectedVersion);
+  const { latest } = skill;
+  const upstream =
+    upstreamVersion == null ? latest.upstream : await upstreamMergedByHand(caller, skill, skills, upstreamVersion);
+  const base = baseVersion == null ? latest : await requireVersion(caller.project, skill, baseVersion);
+  const config = parseConfig(request.config) ?? base.config;
+  const ours = { ...(await applyChanges(base.files, request, read)), config };
+  const merged = base === latest ? ours : await mergeOnto(caller.project, latest, { base: sideOf(base), ours }, read);
+  const wholeFiles = (expectedVersion ?? baseVersion) == null ? "FILES" : "FILES_ON_VERSION";
+  return { ...merged, kind: request.fileChanges?.length ? wholeFiles : "EDITS", upstream, changeSummary: null };
+}
+
+type RevertRequest = Pick<UpdateRequest, "expectedVersion"> & { toVersion: number };
+
+export async function contentOfRevert(caller: Caller, request: RevertRequest, at: Target): Promise<Content> {
+  const { skillId, skills } = at;
+  const skill = requireEditable(caller, skillId, skills, request.expectedVersion);
+  const target = await requireVersion(caller.project, skill, request.toVersion);
+  const changeSummary = `Reverted to version ${target.number}`;
+  // Its upstream comes back too, so that a merge which this undoes can be made again.
+  return { ...sideOf(target), kind: "REVERT", upstream: target.upstream, changeSummary };
 }

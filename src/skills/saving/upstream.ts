@@ -8,42 +8,38 @@ import { requireEditable } from "../guards.js";
 import { nameOf } from "../skill-ids.js";
 import { findVersion, readMetadata, requireVersion, skillMdOf } from "../versions.js";
 import { mergeOnto, type Side, sideOf } from "./merging.js";
-import { type SaveRequest, type SaveResult, save } from "./save.js";
+import type { Content, Target } from "./prepare-version.js";
 
-interface MergeRequest extends SaveRequest {
+interface MergeRequest {
   expectedVersion?: number | null | undefined;
   upstreamVersion?: number | null | undefined;
 }
 
-export function mergeUpstream(caller: Caller, request: MergeRequest): Promise<SaveResult> {
-  return save(caller, "merge", request, async (skillId, skills, read, draft) => {
-    const skill = requireEditable(caller, skillId, skills, request.expectedVersion);
-    const { latest } = skill;
-    const { parent, merged } = requireParent(caller, skill, skills);
-    const upstream = { skillId: parent.id, number: parent.latest.number };
-    if (request.upstreamVersion != null && request.upstreamVersion !== upstream.number) {
-      refuse(
-        "VERSION_CONFLICT",
-        `The parent is at version ${upstream.number}, not ${request.upstreamVersion}. Preview the merge again, and retry with upstreamVersion ${upstream.number} if you still want it.`,
-      );
-    }
-    if (upstream.number === merged.number) return { ...sideOf(latest), upstream };
+export async function contentOfMerge(caller: Caller, request: MergeRequest, at: Target): Promise<Content> {
+  const { skillId, skills, read, draft } = at;
+  const skill = requireEditable(caller, skillId, skills, request.expectedVersion);
+  const { latest } = skill;
+  const { parent, merged } = requireParent(caller, skill, skills);
+  const upstream = { skillId: parent.id, number: parent.latest.number };
+  if (request.upstreamVersion != null && request.upstreamVersion !== upstream.number) {
+    refuse(
+      "VERSION_CONFLICT",
+      `The parent is at version ${upstream.number}, not ${request.upstreamVersion}. Preview the merge again, and retry with upstreamVersion ${upstream.number} if you still want it.`,
+    );
+  }
+  // The summary is read by people who may not see the parent, so it does not name it.
+  const merge = { kind: "MERGE", upstream, changeSummary: `Merged upstream version ${upstream.number}` } as const;
+  if (upstream.number === merged.number) return { ...sideOf(latest), ...merge };
 
-    const byHand = `Bring in what you want of the parent's version ${upstream.number} with updateSkill, passing upstreamVersion ${upstream.number}.`;
-    const base = await findVersion(caller.project, parent, merged.number, draft);
-    if (!base || base.redacted)
-      refuse("MERGE_CONFLICT", `The parent's version that was last merged has been redacted. ${byHand}`);
-    // With all three sides under the copy's name, the name is no change at all.
-    const { name } = (await readMetadata(latest, read)).frontmatter;
-    const rename = (version: Version) => renamedCopy(version, typeof name === "string" ? name : nameOf(skillId), read);
-    const sides = { base: await rename(base), ours: await rename(parent.latest) };
-    // The summary is read by people who may not see the parent, so it does not name it.
-    return {
-      ...(await mergeOnto(caller.project, latest, sides, read, byHand)),
-      upstream,
-      summary: `Merged upstream version ${upstream.number}`,
-    };
-  });
+  const byHand = `Bring in what you want of the parent's version ${upstream.number} with updateSkill, passing upstreamVersion ${upstream.number}.`;
+  const base = await findVersion(caller.project, parent, merged.number, draft);
+  if (!base || base.redacted)
+    refuse("MERGE_CONFLICT", `The parent's version that was last merged has been redacted. ${byHand}`);
+  // With all three sides under the copy's name, the name is no change at all.
+  const { name } = (await readMetadata(latest, read)).frontmatter;
+  const rename = (version: Version) => renamedCopy(version, typeof name === "string" ? name : nameOf(skillId), read);
+  const sides = { base: await rename(base), ours: await rename(parent.latest) };
+  return { ...(await mergeOnto(caller.project, latest, sides, read, byHand)), ...merge };
 }
 
 export async function upstreamMergedByHand(

@@ -1,0 +1,53 @@
+import { actorOf, type Caller, SERVICE } from "../../access/caller.js";
+import { type FileSet, type ReadBytes, readerOf, sameFiles, type Warning } from "../../format/files/files.js";
+import { checkNewNames } from "../../format/files/paths.js";
+import type { Table } from "../../store/apply-step.js";
+import type { Draft, NewVersion, Prepared } from "../../store/draft.js";
+import type { Skill, Version } from "../../store/records.js";
+import { readMetadata } from "../versions.js";
+import { sameConfig } from "./config.js";
+
+/** The skill to save, among all as they stand. Under the lock, `draft` has the versions that are not yet stored. */
+export type Target = { skillId: string; skills: Table<Skill>; read: ReadBytes; draft?: Draft };
+
+export interface Content extends FileSet, Pick<Version, "config" | "upstream" | "changeSummary"> {
+  /** How it came about. `FILES` writes whole files, and `FILES_ON_VERSION` also says which version they came from. */
+  kind: "EDITS" | "FILES" | "FILES_ON_VERSION" | "REVERT" | "MERGE" | "IMPORT" | "BUILTIN";
+  importedFrom?: Version["importedFrom"];
+}
+
+export interface PreparedVersion extends Prepared {
+  readonly previous: Version | undefined;
+  readonly next: Readonly<NewVersion>;
+  readonly content: FileSet;
+  /** False if it holds just what `previous` does, so that there is nothing to save. */
+  readonly differs: boolean;
+  readonly warnings: Warning[];
+}
+
+/**
+ * Checks what a skill's next version would hold, or refuses it. Every version passes through here, so a rule on what
+ * may be saved belongs here. It must change nothing, since dry runs call it and one save may call it several times.
+ * `caller` is undefined when the service itself saves.
+ */
+export async function prepareVersion(caller: Caller | undefined, content: Content, { skillId, skills, read }: Target) {
+  const previous = skills.get(skillId)?.latest;
+  const { files, config, upstream, changeSummary, importedFrom = null } = content;
+  checkNewNames(files, previous?.files);
+  const { description, warnings } = await readMetadata({ skillId, files }, readerOf(content, read));
+  const differs =
+    !previous ||
+    !sameFiles(files, previous.files) ||
+    upstream?.number !== previous.upstream?.number ||
+    !sameConfig(config, previous.config);
+  const author = caller ? actorOf(caller) : SERVICE;
+  const next = { skillId, description, files, config, upstream, changeSummary, importedFrom, author };
+  return { previous, next, content: content as FileSet, differs, warnings } as PreparedVersion;
+}
+
+/** Returns the skill's latest version, which is still the previous one if nothing differs. */
+export function commitVersion(draft: Draft, prepared: PreparedVersion): Version {
+  if (prepared.previous && !prepared.differs) return prepared.previous;
+  draft.addBlobs(prepared.content);
+  return draft.saveVersion(prepared);
+}
