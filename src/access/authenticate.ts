@@ -1,13 +1,16 @@
 import { ServiceError } from "../errors/service-error.js";
+import type { Project } from "../store/project.js";
 import type { Token } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { storeTime } from "../util/clock.js";
+import { Audience } from "./audience.js";
 import type { Caller } from "./caller.js";
 import { hashSecret } from "./secrets.js";
 import type { TokenScreen } from "./token-screen.js";
 
 export const DEFAULT_PROJECT = "default";
 export const ROOT_TOKEN = { id: "root", name: "root", expiresAt: null };
+const ROOT_USER = { user: "admin", role: "ADMIN" } as const;
 
 export interface AccessPolicy {
   readonly rootHash: string;
@@ -23,20 +26,15 @@ export async function authenticate(
 ): Promise<Caller> {
   const hash = hashOfBearer(authorization);
   if (hash === undefined) throw new ServiceError("UNAUTHENTICATED", 'Send a token, as "Authorization: Bearer TOKEN".');
-  if (hash === rootHash) {
-    return {
-      project: await store.open(DEFAULT_PROJECT),
-      user: "admin",
-      role: "ADMIN",
-      token: ROOT_TOKEN,
-      savesPerMinute,
-    };
-  }
+  const callerOf = (project: Project, token: Caller["token"], { user, role }: Pick<Token, "user" | "role">) => {
+    return { project, user, role, audience: Audience.of({ user, role }), token, savesPerMinute };
+  };
+  if (hash === rootHash) return callerOf(await store.open(DEFAULT_PROJECT), ROOT_TOKEN, ROOT_USER);
   const name = (await screen.wasIssued(hash)) ? await store.projectOfToken(hash) : undefined;
   const project = name === undefined ? undefined : await store.open(name);
   const token = project?.view.tokens.byHash.get(hash);
   if (!project || !token || hasExpired(token)) throw tokenRefused();
-  return { project, user: token.user, role: token.role, token, savesPerMinute };
+  return callerOf(project, token, token);
 }
 
 /** Only hashes are ever compared, so the time taken says nothing about a secret. */

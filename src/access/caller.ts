@@ -1,12 +1,14 @@
 import { refuse } from "../errors/refusal.js";
 import type { Project } from "../store/project.js";
 import { type Actor, type Role, roles, type Token } from "../store/records.js";
+import type { Audience } from "./audience.js";
 
 /** Who is asking. Every operation below the doors takes one, and does its own authorising. */
 export interface Caller {
   readonly project: Project;
   readonly user: string;
   readonly role: Role;
+  readonly audience: Audience;
   readonly token: Pick<Token, "id" | "name" | "expiresAt">;
   /** 0: no limit. */
   readonly savesPerMinute: number;
@@ -29,9 +31,4 @@ export function requireRole(caller: Caller, role: Role, action: string): void {
     "FORBIDDEN",
     `${action} takes the ${role} role, and this token is ${caller.role}. Ask an admin for one that has it.`,
   );
-}
-
-/** Whether something exists for this caller. `owner` is null for what belongs to the whole project. */
-export function canSee({ user, role }: Pick<Caller, "user" | "role">, { owner }: { owner: string | null }): boolean {
-  return owner === null || owner === user || role === "ADMIN";
 }

@@ -3,7 +3,7 @@ import { quote, refuse } from "../errors/refusal.js";
 import { parseName } from "../format/names.js";
 import type { Draft } from "../store/draft.js";
 import type { Actor, Role, Token } from "../store/records.js";
-import { actorOf, type Caller, canSee, hasRole, requireRole } from "./caller.js";
+import { actorOf, type Caller, hasRole, requireRole } from "./caller.js";
 import { hashSecret, newSecret } from "./secrets.js";
 
 interface TokenRequest {
@@ -19,7 +19,7 @@ export interface IssuedToken {
 }
 
 export function listTokens(caller: Caller): Token[] {
-  return caller.project.view.tokens.sorted().filter(({ user }) => canSee(caller, { owner: user }));
+  return caller.project.view.tokens.sorted().filter(({ user }) => caller.audience.seesOwnedBy(user));
 }
 
 export async function createToken(caller: Caller, request: TokenRequest): Promise<IssuedToken> {

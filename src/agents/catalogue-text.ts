@@ -2,7 +2,7 @@ import { sumBy } from "es-toolkit/math";
 import { contentCache, remember } from "../util/content-cache.js";
 import { countCodePoints } from "../util/text.js";
 import { Part } from "./block.js";
-import type { Listing, Shelf } from "./shelves.js";
+import type { CatalogueEntry, Shelf } from "./shelves.js";
 
 const HOW_TO_READ = "Load a skill to get its SKILL.md. Read its other files with read_skill_file.\n";
 
@@ -45,7 +45,8 @@ function plain(slot: string, text: string): Part {
 /** A shelf's first `count` skills, with descriptions cut to `longest`. At 0 it gives ids alone. */
 function linesOf(shelf: Shelf, place: number, count: number, longest: number): Part | [] {
   if (count === 0) return [];
-  const lineOf = (one: Listing) => (longest > 0 ? `${one.idLine}: ${shorten(one.summary, longest)}` : one.idLine);
+  const lineOf = (one: CatalogueEntry) =>
+    longest > 0 ? `${one.idLine}: ${shorten(one.summary, longest)}` : one.idLine;
   const write = () => new Part(`shelf ${place}`, shelf.sorted(0, count).map(lineOf).join(""));
   return remember(parts, `${shelf.serial} ${count} ${longest}`, write);
 }
@@ -56,7 +57,7 @@ function idsThatFit(shelves: readonly Shelf[], room: number): number[] {
   return shelves.map((shelf) => {
     let count = 0;
     for (; count < shelf.size; count++) {
-      left -= (shelf.at(count) as Listing).idCharacters;
+      left -= (shelf.at(count) as CatalogueEntry).idCharacters;
       if (left < 0) break;
     }
     return count;

@@ -1,4 +1,4 @@
-import { type Caller, canSee } from "../access/caller.js";
+import type { Caller } from "../access/caller.js";
 import { quote, refuse } from "../errors/refusal.js";
 import { foldName } from "../format/names.js";
 import { findSkill } from "../skills/find-skill.js";
@@ -12,7 +12,7 @@ export function findAgent(
   agents: Table<Agent> = caller.project.view.agents,
 ): Agent | undefined {
   const agent = agents.get(foldName(input));
-  return agent && canSee(caller, agent) ? agent : undefined;
+  return agent && caller.audience.seesOwnedBy(agent.owner) ? agent : undefined;
 }
 
 export function requireAgent(caller: Caller, input: string, agents?: Table<Agent>): Agent {
@@ -32,6 +32,8 @@ export function listAgents(
   if (filter.skillId !== undefined && (!skill || skill.archived)) return [];
   return agents
     .sorted()
-    .filter((agent) => canSee(caller, agent) && (!skill || agents.followersOf(skill.id).has(agent.id)))
+    .filter(
+      (agent) => caller.audience.seesOwnedBy(agent.owner) && (!skill || agents.followersOf(skill.id).has(agent.id)),
+    )
     .filter(({ id }) => filter.online === undefined || presence.isOnline(id) === filter.online);
 }

@@ -3,15 +3,15 @@ import { quote } from "../errors/refusal.js";
 import { readerOf } from "../format/files/files.js";
 import { isName } from "../format/names.js";
 import { describeMissingSkill, findSkill, type Reader } from "../skills/find-skill.js";
-import { followsOf, isVersionNumber, pointerOf, splitPointer } from "../skills/pointers.js";
+import { followsOf, isVersionNumber, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";
 import { findVersion, skillMdOf } from "../skills/versions.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Skill } from "../store/records.js";
-import { isLoadableBy } from "./catalogue.js";
 import { follow, versionFollowed } from "./following.js";
 import { entryCharacters, SEPARATOR } from "./loaded-block.js";
+import { outlookOf } from "./outlook.js";
 
 export interface LoadResult {
   requested: string;
@@ -25,7 +25,7 @@ export class LoadPlan {
   readonly agentId: string;
   readonly loaded: Omit<Load, "loadPosition">[] = [];
   readonly unloaded: string[] = [];
-  /** Ids resolve as the agent's owner, whoever asks, and never to another user's private skill. */
+  /** Ids resolve within the agent's own audience, whoever asks. */
   readonly #owner: Reader;
   /** By skill id, in load order. */
   readonly #loads: Map<string, Load>;
@@ -38,7 +38,7 @@ export class LoadPlan {
     private readonly agent: Agent,
   ) {
     this.agentId = agent.id;
-    this.#owner = { project, user: agent.owner, role: "READER" };
+    this.#owner = { project, audience: outlookOf(agent).audience };
     this.#loads = new Map(agent.loads.map((load) => [load.skillId, load]));
   }
 
@@ -51,9 +51,8 @@ export class LoadPlan {
   async readAhead(requests: readonly string[]): Promise<void> {
     const { project, agent } = this;
     const readOne = async ({ id, follows }: ReturnType<typeof splitPointer>) => {
-      const skill = findSkill(this.#owner, id);
-      const followed = skill && follow(agent, { skillId: skill.id, follows, loadPosition: 0 }, skill);
-      const version = followed && (followed.version ?? (await findVersion(project, skill, followed.number)));
+      const choice = outlookOf(agent).choose(findSkill(this.#owner, id), follows);
+      const version = choice && (choice.version ?? (await findVersion(project, choice.skill, choice.number)));
       const file = version && skillMdOf(version);
       if (file) await project.contents.find(file);
     };
@@ -68,10 +67,10 @@ export class LoadPlan {
     if (skill.archived) return result("NOT_FOUND", `${skill.id} is archived. It can be loaded once it is restored.`);
 
     const current = this.#loads.get(skill.id);
-    const wanted = followsOf(this.agent, { follows: follows ?? current?.follows ?? null });
+    const wanted = followsOf(this.agent, follows ?? current?.follows ?? null);
     const obstacle = await this.#obstacleToFollowing(skill, wanted);
     if (obstacle) return { ...result("NOT_FOUND", obstacle), skill: undefined };
-    if (current && followsOf(this.agent, current) === wanted)
+    if (current && followsOf(this.agent, current.follows) === wanted)
       return result("SKIPPED", `${skill.id} is already loaded.`);
 
     const load = { skillId: skill.id, follows, loadPosition: 0 };
@@ -106,7 +105,7 @@ export class LoadPlan {
   async #obstacleToFollowing(skill: Skill, follows: string): Promise<string | undefined> {
     if (!isName(follows)) return `${quote(follows)} cannot follow "@". Write @latest, @LABEL or @NUMBER.`;
     if (!isVersionNumber(follows)) {
-      if (pointerOf(skill, follows)) return undefined;
+      if (outlookOf(this.agent).choose(skill, follows)) return undefined;
       return `${skill.id} has no label ${quote(follows)}. Ask a maintainer to label a version, or load ${skill.id}@latest, which may be unreviewed.`;
     }
     const version = await findVersion(this.project, skill, Number(follows), this.draft);
@@ -137,7 +136,7 @@ export class LoadPlan {
       requested,
       outcome: "NOT_FOUND",
       skill: undefined,
-      message: describeMissingSkill(this.#owner, id, (skill) => isLoadableBy(this.agent, skill)),
+      message: describeMissingSkill(this.#owner, id, (skill) => outlookOf(this.agent).choose(skill)),
     };
   }
 }

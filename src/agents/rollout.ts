@@ -1,6 +1,6 @@
 import type { Project } from "../store/project.js";
 import type { Skill } from "../store/records.js";
-import { type Followed, follow, isApplied } from "./following.js";
+import { follow, isApplied } from "./following.js";
 import { presenceOf } from "./presence.js";
 
 export interface Counts {
@@ -18,7 +18,7 @@ export interface Rollout extends Counts {
 const counted = new WeakMap<Skill, { revision: number; rollout: Rollout }>();
 
 export function rolloutOf(project: Project, skill: Skill): Rollout {
-  const { revision } = project.view;
+  const { revision, agents } = project.view;
   const known = counted.get(skill);
   if (known?.revision === revision) return known.rollout;
 
@@ -26,8 +26,12 @@ export function rolloutOf(project: Project, skill: Skill): Rollout {
   const none = { skillId: skill.id, loaded: 0, online: 0, applied: 0 };
   const total = { ...none };
   const byVersion = new Map<number, Counts & { number: number }>();
-  for (const followed of followersOf(project, skill)) {
-    const { number, agentId } = followed;
+  for (const agentId of agents.followersOf(skill.id)) {
+    const agent = agents.get(agentId);
+    const load = agent?.loads.find(({ skillId }) => skillId === skill.id);
+    const followed = agent && load && follow(agent, load, skill);
+    if (!followed) continue;
+    const { number } = followed;
     const own = byVersion.get(number) ?? { ...none, number };
     byVersion.set(number, own);
     const online = presence.isOnline(agentId);
@@ -40,13 +44,4 @@ export function rolloutOf(project: Project, skill: Skill): Rollout {
   const rollout = { ...total, versions: [...byVersion.values()].sort((a, b) => b.number - a.number) };
   counted.set(skill, { revision, rollout });
   return rollout;
-}
-
-function* followersOf({ view }: Project, skill: Skill): Generator<Followed> {
-  for (const agentId of view.agents.followersOf(skill.id)) {
-    const agent = view.agents.get(agentId);
-    const load = agent?.loads.find(({ skillId }) => skillId === skill.id);
-    const followed = agent && load && follow(agent, load, skill);
-    if (followed) yield followed;
-  }
 }

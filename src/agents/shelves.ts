@@ -1,15 +1,15 @@
-import { LATEST, pointerOf } from "../skills/pointers.js";
-import { scopeOf } from "../skills/skill-ids.js";
+import { LATEST } from "../skills/pointers.js";
 import { isSkillEvent } from "../store/entries.js";
-import { perProject } from "../store/project.js";
-import type { Agent, Skill } from "../store/records.js";
+import { type Project, perProject } from "../store/project.js";
+import type { Skill } from "../store/records.js";
 import { SortedTable } from "../util/sorted-table.js";
 import { countCodePoints } from "../util/text.js";
+import type { Outlook } from "./outlook.js";
 
 const BULLET = "\n- ";
 
 /** A skill as a catalogue lists it. */
-export class Listing {
+export class CatalogueEntry {
   readonly idCharacters: number;
   #summary: string | undefined;
 
@@ -33,18 +33,18 @@ export class Listing {
 
 let serials = 0;
 
-/** The skills of one scope, or of one user, that carry one label. Catalogues are put together from shelves. */
-export class Shelf extends SortedTable<Listing> {
+/** The skills of one scope, or of one user, as one outlook gets them. Catalogues are put together from shelves. */
+export class Shelf extends SortedTable<CatalogueEntry> {
   /** Changes with what is listed. No two shelves share one. */
   serial = ++serials;
   idCharacters = 0;
 
-  override set(id: string, listing: Listing): this {
+  override set(id: string, entry: CatalogueEntry): this {
     const before = this.get(id);
-    if (before?.description === listing.description) return this;
+    if (before?.description === entry.description) return this;
     this.serial = ++serials;
-    if (!before) this.idCharacters += listing.idCharacters;
-    return super.set(id, listing);
+    if (!before) this.idCharacters += entry.idCharacters;
+    return super.set(id, entry);
   }
 
   override delete(id: string): boolean {
@@ -56,47 +56,46 @@ export class Shelf extends SortedTable<Listing> {
 
 const EMPTY = new Shelf();
 
-/** A project's shelves. A change to a skill touches only its own listings. */
-class Shelves {
-  /** By owner, or by scope in capitals, which no user's name has. Then by label. */
-  readonly #shelves = new Map<string, Map<string, Shelf>>();
-  /** The skills that have labels, as they were last shelved. */
-  readonly #labeled = new Map<string, Skill>();
-
-  /** What an agent can load without an `@`. The project's many skills come last, so they are the first left out. */
-  of({ owner, defaultLabel }: Agent): [builtin: Shelf, own: Shelf, project: Shelf] {
-    const label = defaultLabel ?? LATEST;
-    return [this.#find("BUILTIN", LATEST), this.#find(owner, label), this.#find("PROJECT", label)];
-  }
-
-  shelve(skill: Skill): void {
-    const { id } = skill;
-    const holder = skill.owner ?? scopeOf(id);
-    const byLabel = this.#shelves.get(holder) ?? new Map<string, Shelf>();
-    this.#shelves.set(holder, byLabel);
-    for (const label of [LATEST, ...skill.labels.keys(), ...(this.#labeled.get(id)?.labels.keys() ?? [])]) {
-      const shelf = byLabel.get(label) ?? new Shelf();
-      const version = skill.archived ? undefined : pointerOf(skill, label)?.version;
-      if (version) shelf.set(id, new Listing(id, version.description));
-      else if (shelf.has(id)) shelf.delete(id);
-      if (shelf.size > 0) byLabel.set(label, shelf);
-      else byLabel.delete(label);
-    }
-    if (skill.labels.size > 0) this.#labeled.set(id, skill);
-    else this.#labeled.delete(id);
-  }
-
-  #find(holder: string, label: string): Shelf {
-    return this.#shelves.get(holder)?.get(label) ?? EMPTY;
-  }
-}
-
-export const shelvesOf = perProject(({ view }) => {
-  const shelves = new Shelves();
-  for (const skill of view.skills.sorted()) shelves.shelve(skill);
+/** The shelves that have been asked for: by the start of their skills' ids, then by the key of their outlook. */
+const shelvesOf = perProject(({ view }) => {
+  const shelves = new Map<string, Map<string, { shelf: Shelf; outlook: Outlook }>>();
   // Ahead of the other listeners, so that none of them can read a stale catalogue.
   view.prependListener("entries", (entries) => {
-    for (const { change } of entries.filter(isSkillEvent)) shelves.shelve(view.skills.get(change.skillId) as Skill);
+    for (const { change } of entries.filter(isSkillEvent)) {
+      const skill = view.skills.get(change.skillId) as Skill;
+      const prefix = skill.id.slice(0, skill.id.lastIndexOf("/") + 1);
+      for (const { shelf, outlook } of shelves.get(prefix)?.values() ?? []) shelve(shelf, outlook, skill);
+    }
   });
   return shelves;
 });
+
+/** What an agent can load without an `@`. The project's many skills come last, so they are the first left out. */
+export function shelvesFor(project: Project, outlook: Outlook): [builtin: Shelf, own: Shelf, project: Shelf] {
+  const { audience, shared } = outlook;
+  return [
+    findShelf(project, "builtin/", shared.with({ label: LATEST })),
+    project.view.skills.owners.has(audience.user) ? findShelf(project, `user/${audience.user}/`, outlook) : EMPTY,
+    findShelf(project, "project/", shared),
+  ];
+}
+
+function findShelf(project: Project, prefix: string, outlook: Outlook): Shelf {
+  const { skills } = project.view;
+  // An agent can name any label, and a made-up one must not cost a shelf.
+  if (outlook.label !== LATEST && !skills.labelNames.has(outlook.label)) return EMPTY;
+  const byOutlook = shelvesOf(project).get(prefix) ?? new Map<string, { shelf: Shelf; outlook: Outlook }>();
+  let shelf = byOutlook.get(outlook.key)?.shelf;
+  if (!shelf) {
+    shelf = new Shelf();
+    for (const skill of skills.sorted(skills.placeOf(prefix), skills.endOf(prefix))) shelve(shelf, outlook, skill);
+    shelvesOf(project).set(prefix, byOutlook.set(outlook.key, { shelf, outlook }));
+  }
+  return shelf.size > 0 ? shelf : EMPTY;
+}
+
+function shelve(shelf: Shelf, outlook: Outlook, skill: Skill): void {
+  const version = outlook.choose(skill)?.version;
+  if (version) shelf.set(skill.id, new CatalogueEntry(skill.id, version.description));
+  else if (shelf.has(skill.id)) shelf.delete(skill.id);
+}

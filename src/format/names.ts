@@ -20,3 +20,12 @@ export function parseName(input: string, what: string): string {
     `${quote(input)} is not a valid ${what}. Use 1 to 64 letters, digits, "-", "_" or ".", starting with a letter or digit.`,
   );
 }
+
+export function idsOfName(name: string, user: string) {
+  return { project: `project/${name}`, user: `user/${user}/${name}`, builtin: `builtin/${name}` };
+}
+
+/** The order in which a bare name is looked up: the project's skill, then the user's own, then the built-in one. */
+export function byPrecedence<T>({ project, user, builtin }: { project: T; user: T; builtin: T }): T[] {
+  return [project, user, builtin];
+}

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Caller, canSee } from "../access/caller.js";
+import type { Caller } from "../access/caller.js";
 import { ServiceError } from "../errors/service-error.js";
 import { isAbout } from "../store/entries.js";
 import { perProject } from "../store/project.js";
@@ -54,7 +54,7 @@ class AgentsFeed extends Feed<AgentsUpdate> {
   }
 
   noticeDeleted(agent: { agentId: string; owner: string }): void {
-    if (!canSee(this.caller, agent)) return;
+    if (!this.caller.audience.seesOwnedBy(agent.owner)) return;
     this.#changed.delete(agent.agentId);
     if (!this.#overflowed) this.#deleted.add(agent.agentId);
     this.wake();
@@ -86,7 +86,7 @@ class AgentsFeed extends Feed<AgentsUpdate> {
 
   #visible(agentId: string): Agent | undefined {
     const agent = this.caller.project.view.agents.get(agentId);
-    return agent && canSee(this.caller, agent) ? agent : undefined;
+    return agent && this.caller.audience.seesOwnedBy(agent.owner) ? agent : undefined;
   }
 }
 

@@ -24,7 +24,7 @@ const feedsOf = perProject(({ view }) => {
     for (const feed of feeds.get(agentId)) feed.wake();
   };
   let { settings } = view;
-  let { listingRevision } = view.skills;
+  let { catalogueRevision } = view.skills;
 
   view.on("entries", (entries) => {
     const skillIds = new Set<string>();
@@ -33,9 +33,9 @@ const feedsOf = perProject(({ view }) => {
       else if (change.kind === "AGENT_DELETED") for (const feed of feeds.get(change.agentId)) feed.end();
       else if (isAbout("agent", change)) wake(change.agentId);
     }
-    if (settings !== view.settings || listingRevision !== view.skills.listingRevision) {
+    if (settings !== view.settings || catalogueRevision !== view.skills.catalogueRevision) {
       settings = view.settings;
-      listingRevision = view.skills.listingRevision;
+      catalogueRevision = view.skills.catalogueRevision;
       for (const agentId of feeds.keys()) wake(agentId);
       return;
     }

@@ -1,4 +1,5 @@
 import { type Memory, readMemory } from "../agents/memory.js";
+import { type Outlook, outlookOf } from "../agents/outlook.js";
 import type { Cursor } from "../store/entries.js";
 import { type Project, perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
@@ -31,7 +32,8 @@ class MemoryRound {
   updateFor(agent: Agent, before: Memory | undefined): PromiseOrValue<MemoryUpdate> {
     const { skills, changedAt } = this.project.view;
     const cursor = this.#cursor;
-    const shape = skills.owners.has(agent.owner) ? `${agent.owner} ${shapeOf(agent)}` : shapeOf(agent);
+    // An owner without private skills reads what every other such owner does.
+    const shape = shapeOf(agent, skills.owners.has(agent.owner) ? outlookOf(agent) : outlookOf(agent).shared);
     const { memory, updates } = this.#byShape.get(shape) ?? this.#add(shape, agent);
     return (
       updates.get(before?.key) ??
@@ -54,19 +56,14 @@ class MemoryRound {
 
 export const roundOf = perProject((project) => new MemoryRound(project));
 
-const shapes = new WeakMap<Agent, string>();
+const shapes = new WeakMap<Agent, { outlook: Outlook; shape: string }>();
 
-/** All that an agent's memory depends on, but for its owner's private skills. */
-function shapeOf(agent: Agent): string {
+/** All that an agent's memory depends on, as a key. */
+function shapeOf(agent: Agent, outlook: Outlook): string {
   const known = shapes.get(agent);
-  if (known) return known;
-  const { defaultLabel, skillsLimit, loadedSkillsLimit, loads } = agent;
-  const shape = JSON.stringify([
-    defaultLabel,
-    skillsLimit,
-    loadedSkillsLimit,
-    loads.map(({ skillId, follows }) => [skillId, follows]),
-  ]);
-  shapes.set(agent, shape);
+  if (known?.outlook === outlook) return known.shape;
+  const loads = agent.loads.map(({ skillId, follows }) => [skillId, follows]);
+  const shape = outlook.key + JSON.stringify([agent.skillsLimit, agent.loadedSkillsLimit, loads]);
+  shapes.set(agent, { outlook, shape });
   return shape;
 }

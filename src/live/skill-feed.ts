@@ -1,11 +1,9 @@
 import type { Caller } from "../access/caller.js";
 import { refuse } from "../errors/refusal.js";
-import { eventFilter } from "../skills/events.js";
 import { requireSkill } from "../skills/find-skill.js";
 import { isSkillEvent, type SkillEvent } from "../store/entries.js";
 import type { EventFilter } from "../store/log.js";
 import { type Project, perProject } from "../store/project.js";
-import { ownerOf } from "../store/records.js";
 import type { PromiseOrValue } from "../util/promise-or-value.js";
 import { Feed, type Shareable } from "./feed.js";
 import { FeedIndex } from "./feed-index.js";
@@ -22,14 +20,14 @@ export async function openSkillFeed(
   caller: Caller,
   request: { skillIds: readonly string[] | undefined; after: string | undefined },
 ): Promise<Feed<SkillChanged>> {
-  const { project } = caller;
+  const { project, audience } = caller;
   if (request.skillIds && request.skillIds.length > SKILLS_PER_FEED) {
     refuse("LIMIT_EXCEEDED", `skillIds may name ${SKILLS_PER_FEED} skills at most. Leave it out to hear of them all.`);
   }
-  const skillIds = request.skillIds?.map((input) => requireSkill(caller, input).id);
+  const skillIds = request.skillIds && new Set(request.skillIds.map((input) => requireSkill(caller, input).id));
   const position =
     request.after === undefined ? project.view.head.position : await project.log.positionOf(request.after);
-  return new SkillFeed(project, eventFilter(caller, skillIds), position);
+  return new SkillFeed(project, { skillIds, audience }, position);
 }
 
 const feedsOf = perProject(({ view }) => {
@@ -43,7 +41,7 @@ const feedsOf = perProject(({ view }) => {
   return feeds;
 });
 
-/** A position in the log. Catching up and being live are the same thing, so there is no gap between them. */
+/** Reads the log onwards from a position. Past and new events take the same path, so none can fall between them. */
 class SkillFeed extends Feed<SkillChanged> {
   #page: SkillEvent[] = [];
   /** Nothing between `position` and the log's head is for this feed. */
@@ -59,7 +57,7 @@ class SkillFeed extends Feed<SkillChanged> {
   }
 
   notice(event: SkillEvent): void {
-    if (!this.#wants(event)) return;
+    if (!this.project.log.passes(this.filter, event)) return;
     // Skips the entries that passed while it was idle, which might have to be read from the database by now.
     if (this.#caughtUp) this.position = Math.max(this.position, event.position - 1);
     this.#caughtUp = false;
@@ -90,7 +88,7 @@ class SkillFeed extends Feed<SkillChanged> {
       const entry = log.recent(this.position + 1);
       if (!entry) return false;
       this.position = entry.position;
-      if ("change" in entry && this.#wants(entry)) this.#page.push(entry);
+      if ("change" in entry && log.passes(this.filter, entry)) this.#page.push(entry);
     }
     return true;
   }
@@ -103,11 +101,5 @@ class SkillFeed extends Feed<SkillChanged> {
     await this.project.current();
     this.#page = page;
     this.position = this.#page[PAGE - 1]?.position ?? upTo;
-  }
-
-  #wants({ change: { skillId } }: SkillEvent): boolean {
-    const { skillIds, user } = this.filter;
-    if (skillIds && !skillIds.has(skillId)) return false;
-    return user === undefined || (ownerOf(skillId) ?? user) === user;
   }
 }

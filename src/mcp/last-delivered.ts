@@ -1,6 +1,5 @@
 import { choicePosition, type Followed } from "../agents/following.js";
-import { LATEST } from "../skills/pointers.js";
-import { scopeOf } from "../skills/skill-ids.js";
+import { LATEST, meaningOf } from "../skills/pointers.js";
 import type { SkillChange, SkillEvent } from "../store/entries.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Skill, Version } from "../store/records.js";
@@ -19,7 +18,7 @@ export async function lastDeliveredVersion(
 ): Promise<Version | undefined> {
   const isFresh = agent.loads.some((load) => load.skillId === skill.id && choicePosition(agent, load) > acknowledged);
   if (isFresh || skill.restorePosition > acknowledged) return undefined;
-  const onLatest = follows === LATEST || scopeOf(skill.id) === "BUILTIN";
+  const onLatest = meaningOf(follows, skill.id) === LATEST;
   const move = await lastEvent(project, skill, acknowledged, ({ kind, label }) =>
     onLatest ? kind === "CREATED" || kind === "UPDATED" : kind === "LABELED" && label === follows,
   );
@@ -27,7 +26,7 @@ export async function lastDeliveredVersion(
   return version?.redacted ? undefined : version;
 }
 
-/** An archived skill stays among an agent's loads, so every call asks again. */
+/** Cached, because an archived skill stays among an agent's loads, and so is looked up on every tool call. */
 const archivings = new WeakMap<Skill, number>();
 
 export async function archivePosition(project: Project, skill: Skill): Promise<number> {
@@ -45,7 +44,7 @@ async function lastEvent(
   position: number,
   isWanted: (change: SkillChange) => boolean,
 ): Promise<SkillEvent | undefined> {
-  const filter = { skillIds: new Set([skill.id]), user: undefined };
+  const filter = { skillIds: new Set([skill.id]), audience: undefined };
   for (let upTo = position, pages = 0; upTo > 0 && pages < MOST_PAGES; pages++) {
     const events = await log.events(filter, { after: 0, upTo, order: "desc", limit: PAGE });
     const found = events.find(({ change }) => isWanted(change));

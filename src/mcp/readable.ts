@@ -1,7 +1,8 @@
-import { isLoadableBy } from "../agents/catalogue.js";
+import { versionFollowed } from "../agents/following.js";
+import { outlookOf } from "../agents/outlook.js";
 import { quote, refuse } from "../errors/refusal.js";
-import { describeMissingSkill, findSkill, type Reader } from "../skills/find-skill.js";
-import { followsOf, isVersionNumber, pointerOf, splitPointer } from "../skills/pointers.js";
+import { describeMissingSkill, findSkill } from "../skills/find-skill.js";
+import { followsOf, isVersionNumber, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";
 import { requireVersion } from "../skills/versions.js";
 import type { Project } from "../store/project.js";
@@ -16,13 +17,8 @@ export interface Readable {
   version: Version;
 }
 
-/** An admin's agent, too, is offered no one else's private skills. */
-export function ownerAsReader({ caller }: Connection): Reader {
-  return { project: caller.project, user: caller.user, role: "READER" };
-}
-
 function pointerFollowed(agent: Agent, skill: Skill): string {
-  return followsOf(agent, agent.loads.find(({ skillId }) => skillId === skill.id) ?? { follows: null });
+  return followsOf(agent, agent.loads.find(({ skillId }) => skillId === skill.id)?.follows ?? null);
 }
 
 /** Undefined if the agent could not load the skill. */
@@ -31,10 +27,8 @@ export function versionRead(
   agent: Agent,
   skill: Skill | undefined,
 ): PromiseOrValue<Version | undefined> {
-  if (!skill || skill.archived || (skill.owner ?? agent.owner) !== agent.owner) return undefined;
-  const pointer = pointerFollowed(agent, skill);
-  if (!isVersionNumber(pointer)) return pointerOf(skill, pointer)?.version;
-  return project.contents.version({ skillId: skill.id, number: Number(pointer) });
+  const choice = skill && outlookOf(agent).choose(skill, pointerFollowed(agent, skill));
+  return choice && versionFollowed(project, choice);
 }
 
 /** `number`, or an "@" in the id, asks for another version than the agent's own. */
@@ -43,17 +37,16 @@ export async function requireReadable(connection: Connection, input: string, num
   const agent = agentOf(connection);
   const { id, follows } = splitPointer(input);
   const skill = findSkill(caller, id);
-  if (!skill)
-    refuse(
-      "NOT_FOUND",
-      describeMissingSkill(caller, id, (other) => isLoadableBy(agent, other)),
-    );
+  const outlook = outlookOf(agent);
+  const isOffered = (other: Skill) => outlook.choose(other);
+  if (!skill) refuse("NOT_FOUND", describeMissingSkill(caller, id, isOffered));
   if (skill.archived) refuse("ARCHIVED", `${skill.id} is archived. It can be read once someone restores it.`);
 
   const pointer = number?.toString() ?? follows ?? pointerFollowed(agent, skill);
+  // An admin who names another user's private skill may read it, though the agent is never offered it.
   const version = isVersionNumber(pointer)
     ? await requireVersion(caller.project, skill, Number(pointer))
-    : pointerOf(skill, pointer)?.version;
+    : outlook.with({ audience: caller.audience }).choose(skill, pointer)?.version;
   if (version) return { skill, version };
   return refuse(
     "NOT_FOUND",
@@ -71,8 +64,8 @@ export async function readablePage(
   if (cursor !== undefined && idsMeantBy(cursor, user)[0] !== cursor) refuseCursor();
   const agent = agentOf(connection);
   const page: Readable[] = [];
-  const { skills } = project.view;
-  for (const skill of skills.sorted(skills.placeOf(cursor ?? ""))) {
+  // biome-ignore lint/plugin: versionRead asks the audience, and filtering first would walk past the page.
+  for (const skill of project.view.skills.sorted(project.view.skills.placeOf(cursor ?? ""))) {
     const version = skill.id > (cursor ?? "") && versionRead(project, agent, skill);
     if (!version) continue;
     const last = page[size - 1];

@@ -1,5 +1,6 @@
 import type { ServerEvent } from "@modelcontextprotocol/server";
 import { type Memory, readMemory } from "../agents/memory.js";
+import { outlookOf } from "../agents/outlook.js";
 import { presenceOf } from "../agents/presence.js";
 import { changedFiles } from "../format/diff/diff.js";
 import { SKILL_MD } from "../format/files/files.js";
@@ -64,7 +65,7 @@ export class ResourceFeed extends Feed<ResourceChanges> {
     const [was, agent] = [this.#agent, agents.get(this.#agent.id)];
     if (!agent) return undefined;
     const chosen = was === agent ? [] : [...was.loads, ...agent.loads].map(({ skillId }) => skillId);
-    const relabeled = was.defaultLabel === agent.defaultLabel ? [] : skills.sorted().map(({ id }) => id);
+    const relabeled = outlookOf(was).key === outlookOf(agent).key ? [] : skills.sorted().map(({ id }) => id);
     const compared = [...new Set([...this.#earlier.keys(), ...chosen, ...relabeled])].map((id) => {
       const now = skills.get(id);
       return { id, now, before: this.#earlier.has(id) ? this.#earlier.get(id) : now };

@@ -1,6 +1,7 @@
 import type { Caller } from "../access/caller.js";
 import type { Cursor } from "../store/entries.js";
 import type { Project } from "../store/project.js";
+import type { Skill } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { Budget } from "./costs/budget.js";
 
@@ -10,7 +11,7 @@ export class Context {
   /** The log's position before anything was read. */
   readonly cursor: Cursor;
   readonly budget = new Budget();
-  /** Whether any resolver asked who is calling. If none did, the result can be sent to others in the project. */
+  /** Whether any resolver asked who is calling. If none did, the result can be sent to other users. */
   personal = false;
   readonly #caller: Caller;
 
@@ -26,5 +27,11 @@ export class Context {
   get caller(): Caller {
     this.personal = true;
     return this.#caller;
+  }
+
+  /** Finds a skill that is nobody's own by its exact id, without making the result personal. */
+  sharedSkill(id: string): Skill | undefined {
+    const skill = this.project.view.skills.get(id);
+    return skill && this.#caller.audience.shared.seesSkill(skill) ? skill : undefined;
   }
 }

@@ -1,11 +1,6 @@
 import type { Caller } from "../access/caller.js";
 import type { SkillEvent } from "../store/entries.js";
-import type { EventFilter } from "../store/log.js";
 import { findSkill } from "./find-skill.js";
-
-export function eventFilter({ user, role }: Caller, skillIds?: readonly string[]): EventFilter {
-  return { skillIds: skillIds && new Set(skillIds), user: role === "ADMIN" ? undefined : user };
-}
 
 /** The visible events before a cursor, newest first. A skill that the caller cannot see has none. */
 export async function pastEvents(
@@ -16,5 +11,6 @@ export async function pastEvents(
   const upTo = query.before === undefined ? view.head.position : (await log.positionOf(query.before)) - 1;
   const skill = query.skillId === undefined ? undefined : findSkill(caller, query.skillId);
   if (query.skillId !== undefined && !skill) return [];
-  return log.events(eventFilter(caller, skill && [skill.id]), { after: 0, upTo, order: "desc", limit: query.limit });
+  const filter = { skillIds: skill && new Set([skill.id]), audience: caller.audience };
+  return log.events(filter, { after: 0, upTo, order: "desc", limit: query.limit });
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Caller, canSee } from "../access/caller.js";
+import type { Caller } from "../access/caller.js";
 import { quote, refuse } from "../errors/refusal.js";
 import { foldName } from "../format/names.js";
 import type { Table } from "../store/apply-step.js";
@@ -10,7 +10,7 @@ import { remember } from "../util/content-cache.js";
 import { similarSkills } from "./similar-skills.js";
 import { idsMeantBy, nameOf, type SkillScope, scopeOf } from "./skill-ids.js";
 
-export type Reader = Pick<Caller, "project" | "user" | "role">;
+export type Reader = Pick<Caller, "project" | "audience">;
 
 /** A bare name passes over an archived skill for a live one. `skills` lets a write look in its draft. */
 export function findSkill(
@@ -19,17 +19,11 @@ export function findSkill(
   skills: Table<Skill> = reader.project.view.skills,
 ): Skill | undefined {
   const exact = skills.get(input);
-  if (exact && canSee(reader, exact)) return exact;
-  const found = idsMeantBy(input, reader.user)
+  if (exact && reader.audience.seesSkill(exact)) return exact;
+  const found = idsMeantBy(input, reader.audience.user)
     .flatMap((id) => skills.get(id) ?? [])
-    .filter((skill) => canSee(reader, skill));
+    .filter((skill) => reader.audience.seesSkill(skill));
   return found.find(({ archived }) => !archived) ?? found[0];
-}
-
-/** A skill that the whole project can see, by its exact id. */
-export function findSharedSkill({ view }: Reader["project"], id: string): Skill | undefined {
-  const skill = view.skills.get(id);
-  return skill?.owner === null ? skill : undefined;
 }
 
 export function requireSkill(reader: Reader, input: string, skills?: Table<Skill>): Skill {
@@ -48,25 +42,20 @@ export function listSkills(
   { scope, archived }: { scope?: SkillScope | null | undefined; archived: boolean },
 ): readonly Skill[] {
   const isListed = (skill: Skill) =>
-    skill.archived === archived && canSee(reader, skill) && (!scope || scopeOf(skill.id) === scope);
-  const key = `${reader.user} ${reader.role} ${scope ?? ""} ${archived}`;
+    skill.archived === archived && reader.audience.seesSkill(skill) && (!scope || scopeOf(skill.id) === scope);
+  const key = `${reader.audience.key} ${scope ?? ""} ${archived}`;
   return remember(recentLists(reader.project), key, () => reader.project.view.skills.sorted().filter(isListed));
 }
 
 /** `isOffered` narrows what may be suggested instead. */
 export function describeMissingSkill(
-  reader: Reader,
+  { project, audience }: Reader,
   input: string,
-  isOffered: (skill: Skill) => boolean = ({ archived }) => !archived,
+  isOffered: (skill: Skill) => unknown = ({ archived }) => !archived,
 ): string {
-  const prefixes = ["builtin/", "project/", `user/${reader.user}/`, ...(reader.role === "ADMIN" ? ["user/"] : [])];
+  const prefixes = ["builtin/", "project/", `user/${audience.user}/`, ...(audience.onlyOwner ? [] : ["user/"])];
   const name = foldName(nameOf(input).slice(0, 100));
-  const near = similarSkills(
-    reader.project.view.skills,
-    prefixes,
-    name,
-    (skill) => canSee(reader, skill) && isOffered(skill),
-  );
+  const near = similarSkills(project.view.skills, prefixes, name, (one) => audience.seesSkill(one) && !!isOffered(one));
   const advice = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "List the skills to find its id.";
   return `There is no skill ${quote(input)}. ${advice}`;
 }

@@ -13,7 +13,7 @@ export function isVersionNumber(pointer: string): boolean {
   return /^\d+$/.test(pointer);
 }
 
-/** Parts `ID@POINTER`. `follows` is null if there is no "@". */
+/** Splits `ID@POINTER`. `follows` is null if there is no "@". */
 export function splitPointer(input: string): { id: string; follows: string | null } {
   const at = input.lastIndexOf("@");
   if (at < 0) return { id: input, follows: null };
@@ -26,24 +26,29 @@ export function parseLabel(input: string): string {
   return refuse("INVALID_INPUT", '"latest" and numbers are not label names. Use one such as "stable".');
 }
 
-/** Where "latest" or a label points. Built-in skills count as carrying every label. */
+/** What "latest" or a label means for a skill. The latest version of a built-in skill stands for every label. */
+export function meaningOf(name: string, skillId: string): string {
+  return name === LATEST || scopeOf(skillId) === "BUILTIN" ? LATEST : name;
+}
+
+/** Where "latest" or a label points. */
 export function pointerOf(skill: Skill, name: string): Omit<Label, "name"> | undefined {
-  if (name !== LATEST && scopeOf(skill.id) !== "BUILTIN") return skill.labels.get(name);
+  if (meaningOf(name, skill.id) !== LATEST) return skill.labels.get(name);
   return { version: skill.latest, movePosition: skill.latest.position };
 }
 
-export function followsOf(agent: Agent, { follows }: Pick<Load, "follows">): string {
+export function followsOf(agent: Agent, follows: Load["follows"]): string {
   return follows ?? agent.defaultLabel ?? LATEST;
 }
 
-/** All that agents, online or not, follow of a skill. */
+/** The labels and version numbers of a skill that any agent follows, online or not. */
 export function pointersInUse({ view }: Project, draft: Draft, skillId: string): Set<string> {
   const agents = [...view.agents.followersOf(skillId), ...draft.agents.changed.keys()].flatMap(
     (id) => draft.agents.get(id) ?? [],
   );
   return new Set(
     agents.flatMap((agent) =>
-      agent.loads.filter((load) => load.skillId === skillId).map((load) => followsOf(agent, load)),
+      agent.loads.filter((load) => load.skillId === skillId).map((load) => followsOf(agent, load.follows)),
     ),
   );
 }

@@ -1,5 +1,5 @@
 import { quote, refuse } from "../errors/refusal.js";
-import { foldName, isName, parseName } from "../format/names.js";
+import { byPrecedence, foldName, idsOfName, isName, parseName } from "../format/names.js";
 
 export type SkillScope = "BUILTIN" | "PROJECT" | "USER";
 
@@ -16,11 +16,11 @@ export function nameOf(skillId: string): string {
 export function idsMeantBy(input: string, user: string): string[] {
   const segments = input.split("/", 4).map(foldName);
   if (!segments.every(isName)) return [];
-  const [first, second] = segments;
-  if (segments.length === 1) return [`project/${first}`, `user/${user}/${first}`, `builtin/${first}`];
+  const [first = "", second] = segments;
+  if (segments.length === 1) return byPrecedence(idsOfName(first, user));
   if (segments.length === 2 && first === "user") return [`user/${user}/${second}`];
   const complete =
-    first === "user" ? segments.length === 3 : segments.length === 2 && /^(project|builtin)$/.test(first ?? "");
+    first === "user" ? segments.length === 3 : segments.length === 2 && /^(project|builtin)$/.test(first);
   return complete ? [segments.join("/")] : [];
 }
 

@@ -1,4 +1,3 @@
-import { canSee } from "../access/caller.js";
 import { refuse } from "../errors/refusal.js";
 import { placementWarnings } from "../format/files/file-kinds.js";
 import { type FileEntry, type FileSet, type ReadBytes, SKILL_MD, type Warning } from "../format/files/files.js";
@@ -7,7 +6,7 @@ import { portabilityWarnings } from "../format/files/portable-names.js";
 import { parseSkillMd } from "../format/skill-md/skill-md.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
-import { type JsonObject, ownerOf, type Skill, type Version } from "../store/records.js";
+import type { JsonObject, Skill, Version } from "../store/records.js";
 import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
 import type { Reader } from "./find-skill.js";
 import { nameOf } from "./skill-ids.js";
@@ -48,7 +47,7 @@ export function skillOf(project: Project, { skillId }: { skillId: string }): Ski
 }
 
 export async function upstreamOf(reader: Reader, { upstream }: Version): Promise<Version | undefined> {
-  if (!upstream || !canSee(reader, { owner: ownerOf(upstream.skillId) })) return undefined;
+  if (!upstream || !reader.audience.seesSkill(skillOf(reader.project, upstream))) return undefined;
   return reader.project.contents.version(upstream);
 }
 

@@ -1,13 +1,5 @@
 import { type AgentChange, type Entry, isAbout, type SkillChange, type Step } from "./entries.js";
-import {
-  type Activity,
-  type Agent,
-  ownerOf,
-  type ProjectSettings,
-  type Skill,
-  type Token,
-  type Version,
-} from "./records.js";
+import type { Activity, Agent, ProjectSettings, Skill, Token, Version } from "./records.js";
 
 export interface Table<T> {
   get(id: string): T | undefined;
@@ -64,7 +56,7 @@ function nextSkill(before: Skill | undefined, change: SkillChange, entry: Entry,
   if (change.kind === "CREATED") {
     const { skillId: id } = change;
     const fresh = { labels: new Map(), locked: false, archived: false, restorePosition: 0 };
-    return { id, owner: ownerOf(id), latest: present(version, entry), ...fresh, createdAt, updatedAt: createdAt };
+    return { id, latest: present(version, entry), ...fresh, createdAt, updatedAt: createdAt };
   }
   const skill = { ...present(before, entry), updatedAt: createdAt };
   switch (change.kind) {

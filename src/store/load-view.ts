@@ -5,7 +5,7 @@ import type { Client } from "./database.js";
 import type { Agent as AgentRow, Skill as SkillRow, Version as VersionRow } from "./generated/sqlite/client.js";
 import { toHead } from "./head.js";
 import { pages, ROWS_PER_PAGE } from "./pages.js";
-import { type Load, ownerOf, type Role, type Version, versionId } from "./records.js";
+import { type Load, type Role, type Version, versionId } from "./records.js";
 import { toActivity } from "./rows.js";
 import { readVersions, toVersions } from "./version-rows.js";
 import { View } from "./view.js";
@@ -61,7 +61,6 @@ async function readSkills(client: Client, project: string, view: View): Promise<
         archived,
         createdAt,
         latest,
-        owner: ownerOf(id),
         labels: new Map(labels.map((label) => [label.name, label])),
         restorePosition: Number(restoredAt),
         updatedAt: new Date(Math.max(latest.createdAt.getTime(), updatedAt.getTime())),

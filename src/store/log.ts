@@ -3,13 +3,14 @@ import type { Database } from "./database.js";
 import { type Cursor, isSkillEvent, type SkillEvent } from "./entries.js";
 import type { Follower } from "./follower.js";
 import type { Prisma } from "./generated/sqlite/client.js";
+import type { Skill } from "./records.js";
 import type { View } from "./view.js";
 
 /** Which skill events a reader wants, and may see. */
 export interface EventFilter {
   readonly skillIds: ReadonlySet<string> | undefined;
-  /** Leaves out the private skills of everyone else. */
-  readonly user: string | undefined;
+  /** Only for the history of a skill that the reader is known to see may this be undefined. */
+  readonly audience: { readonly onlyOwner: string | undefined; seesSkill(skill: Skill): boolean } | undefined;
 }
 
 const RECENT_ENTRIES = 4096;
@@ -53,11 +54,17 @@ export class Log {
     return entry?.position === position ? entry : undefined;
   }
 
-  /** Up to `limit` events with a position in (after, upTo]. */
+  passes({ skillIds, audience }: EventFilter, { change: { skillId } }: SkillEvent): boolean {
+    if (skillIds && !skillIds.has(skillId)) return false;
+    return !audience || audience.seesSkill(this.view.skills.get(skillId) as Skill);
+  }
+
+  /** Up to `limit` events with a position in (after, upTo]. The query only narrows the rows down: `passes` decides. */
   async events(
-    { skillIds, user }: EventFilter,
+    filter: EventFilter,
     range: { after: number; upTo: number; order: Prisma.SortOrder; limit: number },
   ): Promise<SkillEvent[]> {
+    const [skillIds, user] = [filter.skillIds, filter.audience?.onlyOwner];
     const rows = await this.database.read((client) =>
       client.logEntry.findMany({
         where: {
@@ -70,6 +77,11 @@ export class Log {
         take: range.limit,
       }),
     );
-    return this.follower.toEntries(rows).filter(isSkillEvent);
+    const events = this.follower.toEntries(rows).filter(isSkillEvent);
+    const passed = events.filter((event) => this.passes(filter, event));
+    const last = events[range.limit - 1];
+    if (!last || passed.length === range.limit) return passed;
+    const rest = range.order === "asc" ? { after: last.position } : { upTo: last.position - 1 };
+    return [...passed, ...(await this.events(filter, { ...range, ...rest }))].slice(0, range.limit);
   }
 }

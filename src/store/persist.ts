@@ -38,7 +38,7 @@ async function writeSkills(client: Client, project: string, { skills, steps }: D
   const written = skills.written().filter(({ id }) => altered.has(id));
   const rows = written.map(({ after }) => ({
     project,
-    ...omit(after, ["owner", "latest", "labels", "restorePosition"]),
+    ...omit(after, ["latest", "labels", "restorePosition"]),
     restoredAt: after.restorePosition,
   }));
   await insert(client, "Skill", rows, { replaceBy: ["project", "id"] });

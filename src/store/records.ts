@@ -44,8 +44,6 @@ export interface Label {
 
 export interface Skill {
   readonly id: string;
-  /** The user that it is private to. */
-  readonly owner: string | null;
   readonly latest: Version;
   readonly labels: ReadonlyMap<string, Label>;
   readonly locked: boolean;

@@ -1,13 +1,15 @@
 import { SortedTable } from "../util/sorted-table.js";
-import type { Agent, Skill, Token } from "./records.js";
+import { type Agent, ownerOf, type Skill, type Token } from "./records.js";
 
 // The view's tables: maps by id that keep their own indexes current.
 
 export class SkillTable extends SortedTable<Skill> {
   /** Goes up when a catalogue of skills could read differently. An edit to a skill's body leaves it alone. */
-  listingRevision = 0;
+  catalogueRevision = 0;
   /** The users who have private skills. */
   readonly owners = new Set<string>();
+  /** Every label that a skill has had since the view was loaded. */
+  readonly labelNames = new Set<string>();
 
   /** The table's own copy of an id, so that a million loads need not each hold one. */
   sharedId(id: string): string {
@@ -20,8 +22,10 @@ export class SkillTable extends SortedTable<Skill> {
       before?.archived === skill.archived &&
       before.labels === skill.labels &&
       before.latest.description === skill.latest.description;
-    if (!listedAlike) this.listingRevision += 1;
-    if (skill.owner !== null) this.owners.add(skill.owner);
+    if (!listedAlike) this.catalogueRevision += 1;
+    const owner = ownerOf(id);
+    if (owner !== null) this.owners.add(owner);
+    for (const name of skill.labels.keys()) this.labelNames.add(name);
     return super.set(id, skill);
   }
 }

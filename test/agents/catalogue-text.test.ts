@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { writeCatalogue } from "../../src/agents/catalogue-text.js";
-import { Listing, Shelf } from "../../src/agents/shelves.js";
+import { CatalogueEntry, Shelf } from "../../src/agents/shelves.js";
 import { upTo } from "../kit/samples.js";
 
 const HEADING = "Load a skill to get its SKILL.md. Read its other files with read_skill_file.\n";
@@ -24,7 +24,7 @@ function plainCatalogue(skills, limit) {
 
 function shelfOf(skills) {
   const shelf = new Shelf();
-  for (const { id, description } of skills) shelf.set(id, new Listing(id, description));
+  for (const { id, description } of skills) shelf.set(id, new CatalogueEntry(id, description));
   return shelf;
 }
 

@@ -1,7 +1,7 @@
 import { uniqBy } from "es-toolkit/array";
 import type { Client } from "../../client/create-client.js";
 import { quote } from "../../errors/refusal.js";
-import { isName } from "../../format/names.js";
+import { byPrecedence, idsOfName, isName } from "../../format/names.js";
 import type { Outcome } from "../shared/outcomes.js";
 import { ExportNamedDocument, ExportPageDocument, type ExportPageQuery } from "./operations.generated.js";
 
@@ -14,7 +14,8 @@ export interface Chosen {
 /** One skill for each name, by the order in which a bare name is looked up. */
 export async function chooseSkills(client: Client, ids: readonly string[]) {
   const { user, skills } = await (ids.length > 0 ? findNamed(client, ids) : findAll(client));
-  const rank = ({ id }: Chosen) => ["project/", `user/${user}/`, "builtin/", ""].findIndex((s) => id.startsWith(s));
+  // Another user's private skill comes last.
+  const rank = ({ id, name }: Chosen) => [...byPrecedence(idsOfName(name, user)), id].indexOf(id);
   const byName = new Map<string, Chosen>();
   const leftOut: Outcome[] = [];
   for (const skill of uniqBy(skills, ({ id }) => id).sort((a, b) => rank(a) - rank(b))) {

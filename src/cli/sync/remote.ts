@@ -1,10 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Client } from "../../client/create-client.js";
 import { hasCode } from "../../client/skillwire-error.js";
-import { quote } from "../../errors/refusal.js";
 import { digestOf } from "../../format/files/files.js";
 import { checkPathConflicts, parsePath } from "../../format/files/paths.js";
-import { foldName, isName } from "../../format/names.js";
+import { byPrecedence, foldName, idsOfName, isName } from "../../format/names.js";
 import { MiB } from "../../util/sizes.js";
 import { downloadFiles } from "../shared/download.js";
 import { Histories, type PastVersion } from "./history.js";
@@ -68,7 +67,8 @@ export class Remote {
     for await (const skill of paged(page)) skills.set(skill.id, skill);
     const catalogue = new Map<string, Listing>();
     for (const { name } of skills.values()) {
-      const target = this.#selects(name) && firstUsable(Object.values(this.#idsOf(name)).map((id) => skills.get(id)));
+      const target =
+        this.#selects(name) && firstUsable(byPrecedence(idsOfName(name, this.#user)).map((id) => skills.get(id)));
       if (target) catalogue.set(name, target);
     }
     return { catalogue, offers: [...skills.values()].flatMap((skill) => this.#offerOf(skill)) };
@@ -83,7 +83,7 @@ export class Remote {
 
   /** Empty for another user's skill, which an admin is shown too. */
   #offerOf({ id, name, version }: { id: string; name: string; version: unknown }): Offer[] {
-    const ids = this.#idsOf(name);
+    const ids = idsOfName(name, this.#user);
     return Object.values(ids).includes(id) ? [{ name, builtin: id === ids.builtin, labelled: !!version }] : [];
   }
 
@@ -105,7 +105,7 @@ export class Remote {
   }
 
   async lookUp(name: string, base: Listing | undefined): Promise<Standing> {
-    const ids = this.#idsOf(name);
+    const ids = idsOfName(name, this.#user);
     const variables = {
       ...ids,
       label: this.label,
@@ -114,7 +114,7 @@ export class Remote {
     };
     const reply = await this.client.request(SyncLookUpDocument, variables);
     const selected = this.#selects(name);
-    const target = selected ? firstUsable([reply.project, reply.user, reply.builtin]) : undefined;
+    const target = selected ? firstUsable(byPrecedence(reply)) : undefined;
     if (!base || !reply.base) return { target, history: "no such skill" };
     const { version, archived } = reply.base;
     const unlabelled = selected && !target && !archived;
@@ -159,12 +159,6 @@ export class Remote {
     };
     const { version, userErrors } = (await this.client.request(SyncPushDocument, { input })).updateSkill;
     return { saved: version ? listingOf(skillId, version) : undefined, userErrors };
-  }
-
-  /** In the order that a bare name takes. */
-  #idsOf(name: string) {
-    if (!isSkillName(name)) throw new Error(`The server named a skill ${quote(name)}, which is not a valid name.`);
-    return { project: `project/${name}`, user: `user/${this.#user}/${name}`, builtin: `builtin/${name}` };
   }
 }
 

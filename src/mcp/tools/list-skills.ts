@@ -1,8 +1,8 @@
 import truncate from "es-toolkit/compat/truncate";
-import { LATEST, pointerOf } from "../../skills/pointers.js";
+import { outlookOf } from "../../agents/outlook.js";
 import { searchSkills } from "../../skills/search/search-skills.js";
 import { agentOf, type Connection } from "../connection.js";
-import { ownerAsReader, type Readable, readablePage, refuseCursor } from "../readable.js";
+import { type Readable, readablePage, refuseCursor } from "../readable.js";
 import type { Tool } from "./tool.js";
 
 const LIST_PAGE = 50;
@@ -28,10 +28,11 @@ export const listSkillsTool: Tool<{ search?: string; cursor?: string }> = async 
 async function searchPage(connection: Connection, search: string, cursor = "0") {
   const start = /^\d{1,9}$/.test(cursor) ? Number(cursor) : refuseCursor();
   const end = start + SEARCH_PAGE;
-  const label = agentOf(connection).defaultLabel;
-  const { skills, totalCount } = await searchSkills(ownerAsReader(connection), search, { archived: false, label }, end);
+  const outlook = outlookOf(agentOf(connection));
+  const reader = { project: connection.caller.project, audience: outlook.audience };
+  const { skills, totalCount } = await searchSkills(reader, search, { archived: false, label: outlook.label }, end);
   const page = skills.slice(start).flatMap((skill): Readable | [] => {
-    const version = pointerOf(skill, label ?? LATEST)?.version;
+    const version = outlook.choose(skill)?.version;
     return version ? { skill, version } : [];
   });
   return { page, nextCursor: end < totalCount ? String(end) : undefined };

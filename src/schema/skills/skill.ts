@@ -1,7 +1,7 @@
 import { range } from "es-toolkit/math";
 import { ServiceError } from "../../errors/service-error.js";
 import { foldName } from "../../format/names.js";
-import { findSharedSkill, findSkill } from "../../skills/find-skill.js";
+import { findSkill } from "../../skills/find-skill.js";
 import { isEditable } from "../../skills/guards.js";
 import { pointerOf } from "../../skills/pointers.js";
 import { nameOf, type SkillScope, scopeOf } from "../../skills/skill-ids.js";
@@ -78,7 +78,7 @@ builder.queryFields((t) => ({
       }),
     },
     // The caller is asked for only if it matters, so that a read of a shared skill is one reply for everyone.
-    resolve: (_, { id }, context) => findSharedSkill(context.project, id) ?? findSkill(context.caller, id),
+    resolve: (_, { id }, context) => context.sharedSkill(id) ?? findSkill(context.caller, id),
   }),
 }));
 

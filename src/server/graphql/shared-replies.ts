@@ -1,7 +1,11 @@
+import type { Audience } from "../../access/audience.js";
 import type { Caller } from "../../access/caller.js";
+import type { Project } from "../../store/project.js";
 import { contentCache } from "../../util/content-cache.js";
 import { type PromiseOrValue, whenReady } from "../../util/promise-or-value.js";
 import type { Reply } from "./reply.js";
+
+type Run = () => PromiseOrValue<Reply>;
 
 const LONGEST_QUESTION = 4096;
 
@@ -10,23 +14,23 @@ const finished = contentCache<Reply>(32, ({ json }) => Math.max(json.length, 102
 const running = new Map<string, Promise<Reply>>();
 
 /** Gives everyone in a project who asks the same thing of the same state one execution and one serialisation. */
-export function shareReply(caller: Caller, question: string, run: () => PromiseOrValue<Reply>): PromiseOrValue<Reply> {
+export function shareReply(caller: Caller, question: string, run: Run): PromiseOrValue<Reply> {
   if (question.length > LONGEST_QUESTION) return run();
   let ranHere = false;
-  const first = once(caller, question, () => {
+  const first = once(caller.project, caller.audience.shared, question, () => {
     ranHere = true;
     return run();
   });
-  // A reply that depended on who asked is never sent to someone else. User and role are all that a resolver can use.
+  // A reply that depended on who asked is shared only within the caller's own audience.
   return whenReady(first, (reply) =>
-    ranHere || !reply.personal ? reply : once(caller, `for ${caller.user} ${caller.role} ${question}`, run),
+    ranHere || !reply.personal ? reply : once(caller.project, caller.audience, question, run),
   );
 }
 
-/** The key starts with the project and its revision, so nothing is ever invalidated: it just stops being asked for. */
-function once({ project }: Caller, question: string, run: () => PromiseOrValue<Reply>): PromiseOrValue<Reply> {
+/** The key names the project's present state, so a stale reply needs no removing: nobody asks for its key again. */
+function once(project: Project, audience: Audience, question: string, run: Run): PromiseOrValue<Reply> {
   const { cacheEpoch } = project.contents;
-  const key = `${cacheEpoch} ${project.view.revision} ${question}`;
+  const key = `${cacheEpoch} ${project.view.revision} ${audience.key} ${question}`;
   const known = finished.get(key) ?? running.get(key);
   if (known) return known;
 

@@ -31,6 +31,7 @@ let last: { view: View; revision: number; question: string; shareKey: number; re
 
 /** One subscriber's stream of replies, on any transport. */
 export class Subscription {
+  /** Subscribers with the same question get the same reply to an item, unless that reply is personal. */
   readonly #question: string;
   readonly #openedAt = storeTime();
 
@@ -43,7 +44,7 @@ export class Subscription {
     private readonly release: Release,
   ) {
     const shaping = operation.eventVariables.map((name) => ({ value: variables[name] }));
-    this.#question = `${operation.serial} ${JSON.stringify(shaping)}`;
+    this.#question = `${caller.audience.shared.key} ${operation.serial} ${JSON.stringify(shaping)}`;
   }
 
   static async open(

@@ -1,8 +1,8 @@
-import { type Caller, canSee } from "../../access/caller.js";
+import type { Caller } from "../../access/caller.js";
 import { refuse } from "../../errors/refusal.js";
 import { applyChanges, type FileInput } from "../../format/edits/changes.js";
 import { readerOf } from "../../format/files/files.js";
-import { type JsonObject, ownerOf } from "../../store/records.js";
+import type { JsonObject } from "../../store/records.js";
 import { requireSkill } from "../find-skill.js";
 import { checkNotArchived } from "../guards.js";
 import { nameOf } from "../skill-ids.js";
@@ -18,7 +18,7 @@ interface CreateRequest {
 
 export async function contentOfCreate(caller: Caller, request: CreateRequest, at: Target): Promise<Content> {
   const { skillId, skills, read } = at;
-  if (!canSee(caller, { owner: ownerOf(skillId) })) {
+  if (!caller.audience.seesSkill({ id: skillId, labels: new Set() })) {
     refuse("FORBIDDEN", "You can create private skills only for yourself. Write user/NAME.");
   }
   const existing = skills.get(skillId);

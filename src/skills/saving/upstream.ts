@@ -1,4 +1,4 @@
-import { type Caller, canSee } from "../../access/caller.js";
+import type { Caller } from "../../access/caller.js";
 import { refuse } from "../../errors/refusal.js";
 import { describeFile, type ReadBytes } from "../../format/files/files.js";
 import { renameSkillMd } from "../../format/skill-md/rename-skill-md.js";
@@ -71,6 +71,6 @@ function requireParent(
   const merged =
     latest.upstream ?? refuse("INVALID_INPUT", `${id} does not extend another skill, so it has no upstream.`);
   const parent = skills.get(merged.skillId);
-  if (parent && canSee(caller, parent)) return { parent, merged };
+  if (parent && caller.audience.seesSkill(parent)) return { parent, merged };
   return refuse("NOT_FOUND", `${id} has no upstream that you can see. Ask whoever created it, or an admin, to merge.`);
 }

@@ -1,18 +1,17 @@
-import { canSee } from "../../access/caller.js";
-import type { Role } from "../../store/records.js";
+import type { Audience } from "../../access/audience.js";
+import { LATEST, meaningOf } from "../pointers.js";
 import { type SkillScope, scopeOf } from "../skill-ids.js";
 
 /** What decides who may find one version of a skill. */
-export interface Listing {
+export interface Traits {
   readonly id: string;
-  readonly owner: string | null;
   readonly archived: boolean;
   readonly latest: boolean;
-  readonly labels: readonly string[];
+  readonly labels: ReadonlySet<string>;
 }
 
 export interface Document {
-  readonly listing: Listing;
+  readonly traits: Traits;
   readonly description: string;
   readonly skillMd: Uint8Array;
 }
@@ -24,19 +23,9 @@ export interface SearchFilter {
   readonly label?: string | null | undefined;
 }
 
-export interface Viewpoint extends SearchFilter {
-  readonly user: string;
-  readonly role: Role;
-}
-
-export function isFindable(listing: Listing, viewpoint: Viewpoint): boolean {
-  const { scope, archived, label } = viewpoint;
-  if (listing.archived !== archived || !canSee(viewpoint, listing)) return false;
-  if (scope && scopeOf(listing.id) !== scope) return false;
-  return needsLabel(listing.id, label) ? listing.labels.includes(label) : listing.latest;
-}
-
-/** Built-in skills count as carrying every label. */
-function needsLabel(skillId: string, label: SearchFilter["label"]): label is string {
-  return label != null && label !== "latest" && scopeOf(skillId) !== "BUILTIN";
+export function isFindable(traits: Traits, audience: Audience, { scope, archived, label }: SearchFilter): boolean {
+  if (traits.archived !== archived || !audience.seesSkill(traits)) return false;
+  if (scope && scopeOf(traits.id) !== scope) return false;
+  const wanted = meaningOf(label ?? LATEST, traits.id);
+  return wanted === LATEST ? traits.latest : traits.labels.has(wanted);
 }

@@ -1,9 +1,10 @@
 import PQueue from "p-queue";
+import type { Audience } from "../../access/audience.js";
 import { ServiceError } from "../../errors/service-error.js";
 import { isSkillEvent } from "../../store/entries.js";
 import type { Project } from "../../store/project.js";
 import type { Skill } from "../../store/records.js";
-import type { Viewpoint } from "./documents.js";
+import type { SearchFilter } from "./documents.js";
 import { readDocuments } from "./read-documents.js";
 import { RemoteIndex } from "./remote-index.js";
 
@@ -37,13 +38,13 @@ export class ProjectSearch {
     project.closed.addEventListener("abort", () => this.#discard());
   }
 
-  search(text: string, viewpoint: Viewpoint, limit: number): Promise<Found> {
+  search(text: string, audience: Audience, filter: SearchFilter, limit: number): Promise<Found> {
     return this.#turns.add(async () => {
       while (!this.project.closed.aborted) {
         const mirror = this.#open();
         try {
           await this.#catchUp(mirror);
-          const { ids, totalCount } = await mirror.index.call("search", text, viewpoint, limit);
+          const { ids, totalCount } = await mirror.index.call("search", text, audience.key, filter, limit);
           if (mirror === this.#mirror) return { skills: ids.flatMap((id) => mirror.skills.get(id) ?? []), totalCount };
         } catch (error) {
           if (mirror !== this.#mirror) continue;

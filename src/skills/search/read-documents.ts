@@ -26,7 +26,7 @@ export async function* readDocuments(project: Project, skills: readonly Skill[])
   if (batch.length > 0) yield await read(project, batch);
 }
 
-function documentsOf({ id, owner, archived, latest, labels }: Skill): Unread[] {
+function documentsOf({ id, archived, latest, labels }: Skill): Unread[] {
   const versions = new Map<number, { version: Version; names: string[] }>();
   versions.set(latest.number, { version: latest, names: [] });
   for (const { name, version } of labels.values()) {
@@ -35,9 +35,9 @@ function documentsOf({ id, owner, archived, latest, labels }: Skill): Unread[] {
     versions.set(version.number, entry);
   }
   return [...versions.values()].flatMap(({ version: { number, description, files }, names }) => {
-    const listing = { id, owner, archived, latest: number === latest.number, labels: names };
+    const traits = { id, archived, latest: number === latest.number, labels: new Set(names) };
     const file = skillMdOf({ files });
-    return file ? { listing, description, digest: file.digest, size: file.size } : [];
+    return file ? { traits, description, digest: file.digest, size: file.size } : [];
   });
 }
 
@@ -46,8 +46,8 @@ async function read({ database, name }: Project, batch: readonly Unread[]): Prom
   const where = { project: name, digest: { in: batch.map(({ digest }) => digest) } };
   const rows = await database.read((client) => client.blob.findMany({ where }));
   const texts = new Map(rows.map(({ digest, bytes }) => [digest, bytes]));
-  return batch.map(({ listing, description, digest }) => ({
-    listing,
+  return batch.map(({ traits, description, digest }) => ({
+    traits,
     description,
     skillMd: texts.get(digest) ?? throwRedacted(),
   }));

@@ -11,7 +11,7 @@ const searchOf = perProject((project) => new ProjectSearch(project));
 
 /** The first `limit` matches, and how many there are in all. */
 export async function searchSkills(
-  { project, user, role }: Reader,
+  { project, audience }: Reader,
   query: string,
   { scope, archived, label }: SearchFilter,
   limit: number,
@@ -20,5 +20,5 @@ export async function searchSkills(
     const most = LONGEST_QUERY.toLocaleString("en");
     throw new ServiceError("LIMIT_EXCEEDED", `search is over its limit of ${most} characters. Use a few key words.`);
   }
-  return searchOf(project).search(query, { user, role, scope, archived, label }, limit);
+  return searchOf(project).search(query, audience, { scope, archived, label }, limit);
 }

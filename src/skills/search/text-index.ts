@@ -1,8 +1,10 @@
 import { LRUCache } from "lru-cache";
+import { Audience } from "../../access/audience.js";
+import { remember } from "../../util/content-cache.js";
 import { nameOf } from "../skill-ids.js";
-import { type Document, isFindable, type Listing, type Viewpoint } from "./documents.js";
+import { type Document, isFindable, type SearchFilter, type Traits } from "./documents.js";
 import { parseQuery } from "./query.js";
-import { type Audience, scoreTerms } from "./scores.js";
+import { type Findable, scoreTerms } from "./scores.js";
 import { nameKey } from "./terms.js";
 import { Vocabulary } from "./vocabulary.js";
 import { WEIGHT_BITS, weighTerms } from "./weights.js";
@@ -15,7 +17,7 @@ const DEAD_SHARE = 0.25;
 const utf8 = new TextDecoder();
 
 interface Indexed {
-  readonly listing: Listing;
+  readonly traits: Traits;
   readonly name: string;
   readonly postings: number;
 }
@@ -31,27 +33,27 @@ export class TextIndex {
   readonly #vocabulary = new Vocabulary();
   readonly #slots: (Indexed | undefined)[] = [];
   readonly #slotsOfSkill = new Map<string, number[]>();
-  readonly #audiences = new LRUCache<string, Audience>({ max: 64 });
+  readonly #findable = new LRUCache<string, Findable>({ max: 64 });
   /** The empty slots that no posting points at. */
   #freeSlots: number[] = [];
   #postings = 0;
   #deadPostings = 0;
 
   add(documents: readonly Document[]): void {
-    this.#audiences.clear();
-    for (const { listing, description, skillMd } of documents) {
-      const name = nameOf(listing.id);
+    this.#findable.clear();
+    for (const { traits, description, skillMd } of documents) {
+      const name = nameOf(traits.id);
       const weights = weighTerms(name, description, utf8.decode(skillMd));
       const slot = this.#freeSlots.pop() ?? this.#slots.length;
       for (const [term, weight] of weights) this.#vocabulary.add(term, (slot << WEIGHT_BITS) | weight);
-      this.#slots[slot] = { listing, name: nameKey(name), postings: weights.size };
-      this.#slotsOfSkill.set(listing.id, [...(this.#slotsOfSkill.get(listing.id) ?? []), slot]);
+      this.#slots[slot] = { traits, name: nameKey(name), postings: weights.size };
+      this.#slotsOfSkill.set(traits.id, [...(this.#slotsOfSkill.get(traits.id) ?? []), slot]);
       this.#postings += weights.size;
     }
   }
 
   remove(skillIds: readonly string[]): void {
-    this.#audiences.clear();
+    this.#findable.clear();
     for (const id of skillIds) {
       for (const slot of this.#slotsOfSkill.get(id) ?? []) {
         this.#deadPostings += this.#slots[slot]?.postings ?? 0;
@@ -62,13 +64,13 @@ export class TextIndex {
     if (this.#deadPostings > this.#postings * DEAD_SHARE) this.#sweep();
   }
 
-  search(text: string, viewpoint: Viewpoint, limit: number): Matches {
+  search(text: string, audienceKey: string, filter: SearchFilter, limit: number): Matches {
     const { terms, name } = parseQuery(text);
-    const audience = this.#audienceOf(viewpoint);
-    const scores = scoreTerms(this.#vocabulary, terms, audience);
+    const findable = this.#findableBy(audienceKey, filter);
+    const scores = scoreTerms(this.#vocabulary, terms, findable);
     for (const posting of this.#vocabulary.exactly(name)) {
       const slot = posting >> WEIGHT_BITS;
-      if (audience.includes[slot] && this.#slots[slot]?.name === name) {
+      if (findable.includes[slot] && this.#slots[slot]?.name === name) {
         scores[slot] = (scores[slot] ?? 0) + EXACT_NAME_BONUS;
       }
     }
@@ -86,7 +88,7 @@ export class TextIndex {
       if (score === 0) continue;
       totalCount++;
       const indexed = score >= bar && this.#slots[slot];
-      if (!indexed || shortlist.push({ id: indexed.listing.id, score }) < 2 * limit) continue;
+      if (!indexed || shortlist.push({ id: indexed.traits.id, score }) < 2 * limit) continue;
       trim();
       bar = shortlist.at(-1)?.score ?? 0;
     }
@@ -94,14 +96,12 @@ export class TextIndex {
     return { ids: shortlist.map(({ id }) => id), totalCount };
   }
 
-  #audienceOf(viewpoint: Viewpoint): Audience {
-    const key = JSON.stringify(viewpoint);
-    const known = this.#audiences.get(key);
-    if (known) return known;
-    const includes = Uint8Array.from(this.#slots, (one) => Number(!!one && isFindable(one.listing, viewpoint)));
-    const audience = { includes, size: includes.reduce((sum, one) => sum + one, 0) };
-    this.#audiences.set(key, audience);
-    return audience;
+  #findableBy(audienceKey: string, filter: SearchFilter): Findable {
+    return remember(this.#findable, audienceKey + JSON.stringify(filter), () => {
+      const audience = new Audience(audienceKey);
+      const includes = Uint8Array.from(this.#slots, (one) => Number(!!one && isFindable(one.traits, audience, filter)));
+      return { includes, size: includes.reduce((sum, one) => sum + one, 0) };
+    });
   }
 
   #sweep(): void {

@@ -1,0 +1,61 @@
+import { Audience } from "../access/audience.js";
+import { followsOf, isVersionNumber, pointerOf } from "../skills/pointers.js";
+import type { Agent, Skill, Version } from "../store/records.js";
+
+export interface Choice {
+  readonly skill: Skill;
+  readonly follows: string;
+  readonly number: number;
+  /** Undefined for an older version followed by number, which the view does not hold. */
+  readonly version: Version | undefined;
+  /** The log position at which that version came to be the one followed. */
+  readonly movePosition: number;
+}
+
+/**
+ * Which version of each skill an agent gets. An outlook does not know its agent, so whatever the choice depends on
+ * must be passed in here and put in `key`. Agents share work only if their keys are equal.
+ */
+export class Outlook {
+  readonly key: string;
+  #shared: Outlook | undefined;
+
+  constructor(
+    readonly audience: Audience,
+    readonly label: string,
+  ) {
+    this.key = `${label} ${audience.key}`;
+  }
+
+  /** The same choices, among the skills that are nobody's own. */
+  get shared(): Outlook {
+    this.#shared ??= this.with({ audience: this.audience.shared });
+    return this.#shared;
+  }
+
+  with({ audience = this.audience, label = this.label }): Outlook {
+    return new Outlook(audience, label);
+  }
+
+  /** `asked` is what came after an "@". Undefined if the skill is hidden or archived, or lacks the label. */
+  choose(skill: Skill | undefined, asked: string | null = null): Choice | undefined {
+    if (!skill || skill.archived || !this.audience.seesSkill(skill)) return undefined;
+    const follows = asked ?? this.label;
+    const pointer = isVersionNumber(follows) ? { version: undefined, movePosition: 0 } : pointerOf(skill, follows);
+    if (!pointer) return undefined;
+    const number = pointer.version?.number ?? Number(follows);
+    const version = number === skill.latest.number ? skill.latest : pointer.version;
+    return { skill, follows, number, version, movePosition: Math.max(pointer.movePosition, skill.restorePosition) };
+  }
+}
+
+const outlooks = new WeakMap<Agent, Outlook>();
+
+/** An agent sees as a reader does, so an admin's agent gets no one else's private skills. */
+export function outlookOf(agent: Agent): Outlook {
+  const known = outlooks.get(agent);
+  if (known) return known;
+  const outlook = new Outlook(Audience.of({ user: agent.owner, role: "READER" }), followsOf(agent, null));
+  outlooks.set(agent, outlook);
+  return outlook;
+}
