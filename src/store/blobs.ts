@@ -11,11 +11,8 @@ import { insert } from "./insert.js";
 const PIECE_BYTES = 1 * MiB;
 const PIECES_PER_QUERY = 500;
 
-interface Piece {
-  digest: string;
-  piece: number;
-  size: number;
-}
+type Sized = Pick<FileEntry, "digest" | "size">;
+type Piece = Sized & { piece: number };
 
 export async function writeBlobs(client: Client, project: string, blobs: ReadonlyMap<string, Buffer>): Promise<void> {
   const pieces = [...blobs].flatMap(([digest, bytes]) =>
@@ -34,7 +31,7 @@ export async function writeBlobs(client: Client, project: string, blobs: Readonl
 export async function readBlobs(
   client: Client,
   project: string,
-  files: readonly FileEntry[],
+  files: readonly Sized[],
 ): Promise<Map<string, Buffer>> {
   const wanted = new Map(files.map((file) => [file.digest, { size: file.size, found: [] as Uint8Array[] }]));
   const pieces = [...wanted].flatMap(([digest, { size }]) => piecesOf({ digest, size }));
@@ -57,7 +54,7 @@ function countPieces(size: number): number {
   return Math.max(1, Math.ceil(size / PIECE_BYTES));
 }
 
-function piecesOf({ digest, size }: Pick<FileEntry, "digest" | "size">): Piece[] {
+function piecesOf({ digest, size }: Sized): Piece[] {
   return Array.from({ length: countPieces(size) }, (_, piece) => ({
     digest,
     piece,
@@ -65,7 +62,7 @@ function piecesOf({ digest, size }: Pick<FileEntry, "digest" | "size">): Piece[]
   }));
 }
 
-/** A full piece ends its batch, so one file's pieces are never together, and always come in order. */
+/** A full piece ends its batch, so no batch holds two pieces of one file, and a file's pieces come in order. */
 async function* inBatches<P extends Piece>(pieces: readonly P[]): AsyncGenerator<P[]> {
   let batch: P[] = [];
   let bytes = 0;

@@ -6,7 +6,7 @@ import { applyStep, type State, type Table } from "./apply-step.js";
 import type { Work } from "./database.js";
 import type { Change, Entry, Head, Step } from "./entries.js";
 import type { Activity, Actor, Agent, ProjectSettings, Receipt, ScanRecord, Skill, Token, Version } from "./records.js";
-import { listingAfter } from "./version-rows.js";
+import { fileDeltaAfter } from "./version-rows.js";
 import type { Advance, View } from "./view.js";
 
 const GROUP_BLOB_BYTES = 4 * MiB;
@@ -96,7 +96,7 @@ export class Draft implements State {
       ...next,
       number: (previous?.number ?? 0) + 1,
       position: this.head.position + 1,
-      listing: previous ? listingAfter(previous, next.files) : null,
+      fileDelta: previous ? fileDeltaAfter(previous, next.files) : null,
       redacted: false,
       createdAt: this.now,
     };

@@ -24,8 +24,8 @@ export interface Version extends VersionRef {
   readonly position: number;
   readonly description: string;
   readonly files: readonly FileEntry[];
-  /** Set when the stored list holds only these paths, laid over an earlier version's. */
-  readonly listing: { readonly base: number; readonly paths: ReadonlySet<string> } | null;
+  /** Set when its row lists only these paths, and takes the other files from version `base`. `files` is complete. */
+  readonly fileDelta: { readonly base: number; readonly paths: ReadonlySet<string> } | null;
   /** JSON. */
   readonly config: string;
   readonly changeSummary: string | null;

@@ -8,16 +8,16 @@ import { type Version, type VersionRef, versionId } from "./records.js";
 // A version's row lists only the files changed since the last complete list, so a small edit to a large skill
 // stores little, and any version is still read from two rows at most.
 
-export function listingAfter(previous: Version, files: readonly FileEntry[]): Version["listing"] {
+export function fileDeltaAfter(previous: Version, files: readonly FileEntry[]): Version["fileDelta"] {
   const changes = changedFiles(previous.files, files);
   if (changes.some(({ after }) => !after)) return null;
-  const paths = new Set([...(previous.listing?.paths ?? []), ...changes.map(({ path }) => path)]);
-  // Starting afresh at the square root keeps the average row smallest.
-  return paths.size ** 2 >= files.length ? null : { base: previous.listing?.base ?? previous.number, paths };
+  const paths = new Set([...(previous.fileDelta?.paths ?? []), ...changes.map(({ path }) => path)]);
+  // Deltas grow with each save. Storing a complete list once they reach its square root keeps the average row smallest.
+  return paths.size ** 2 >= files.length ? null : { base: previous.fileDelta?.base ?? previous.number, paths };
 }
 
 export function toVersionRow(project: string, version: Version): Prisma.VersionCreateManyInput {
-  const { skillId, number, position, description, files, listing, config, changeSummary, redacted, createdAt } =
+  const { skillId, number, position, description, files, fileDelta, config, changeSummary, redacted, createdAt } =
     version;
   return {
     project,
@@ -29,8 +29,8 @@ export function toVersionRow(project: string, version: Version): Prisma.VersionC
     changeSummary,
     redacted,
     createdAt,
-    files: JSON.stringify(listing ? files.filter(({ path }) => listing.paths.has(path)) : files),
-    filesBase: listing?.base ?? null,
+    files: JSON.stringify(fileDelta ? files.filter(({ path }) => fileDelta.paths.has(path)) : files),
+    filesBase: fileDelta?.base ?? null,
     upstreamSkillId: version.upstream?.skillId ?? null,
     upstreamNumber: version.upstream?.number ?? null,
     importOrigin: version.importedFrom?.origin ?? null,
@@ -103,7 +103,7 @@ function toVersion(row: VersionRow, base: VersionRow | undefined): Version {
     createdAt,
     position: Number(row.position),
     files: base ? [...own, ...inherited].sort(byPath) : own,
-    listing: base ? { base: base.number, paths } : null,
+    fileDelta: base ? { base: base.number, paths } : null,
     upstream:
       row.upstreamSkillId === null || row.upstreamNumber === null
         ? null

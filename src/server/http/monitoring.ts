@@ -2,21 +2,10 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { once } from "es-toolkit/function";
 import { collectDefaultMetrics, register } from "prom-client";
 import { paced } from "../../util/paced.js";
-import { publicError } from "../graphql/errors.js";
 import type { Service } from "../service.js";
-import { httpOf } from "./status.js";
+import { sendError, sendText } from "./send-text.js";
 
 // The endpoints that a load balancer and a monitor use.
-
-export function sendText(
-  response: ServerResponse,
-  status: number,
-  text: string,
-  headers?: Record<string, string>,
-): void {
-  response.writeHead(status, { "content-type": "text/plain; charset=utf-8", "cache-control": "no-store", ...headers });
-  response.end(`${text}\n`);
-}
 
 /** Anyone may ask, so those who ask at nearly the same time share one visit to the database. */
 const READINESS_GAP_MS = 50;
@@ -44,10 +33,4 @@ export async function serveMetrics(
   } catch (error) {
     sendError(response, error);
   }
-}
-
-export function sendError(response: ServerResponse, error: unknown): void {
-  const formatted = publicError(error);
-  const { status, headers } = httpOf(formatted, formatted.extensions?.code === "FORBIDDEN" ? 403 : 400);
-  sendText(response, status, formatted.message, headers);
 }

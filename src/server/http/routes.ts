@@ -6,7 +6,8 @@ import { serveBackup } from "./backup.js";
 import { serveDashboard } from "./dashboard.js";
 import { serveGraphiQL, wantsGraphiQL } from "./graphiql-page.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
-import { readinessEndpoint, sendError, sendText, serveMetrics } from "./monitoring.js";
+import { readinessEndpoint, serveMetrics } from "./monitoring.js";
+import { sendError, sendText } from "./send-text.js";
 import { dropIfUnread, limitUnreadBody } from "./unread.js";
 
 const DOORS = new Map<string | undefined, DoorName>([

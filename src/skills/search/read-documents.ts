@@ -1,3 +1,4 @@
+import { readBlobs } from "../../store/blobs.js";
 import { throwRedacted } from "../../store/contents.js";
 import type { Project } from "../../store/project.js";
 import type { Skill, Version } from "../../store/records.js";
@@ -41,11 +42,9 @@ function documentsOf({ id, archived, latest, labels }: Skill): Unread[] {
   });
 }
 
-/** Goes round the blob cache, where every skill's text would push out those that agents are using. */
+/** Bypasses the blob cache, where every skill's text would push out those that agents are using. */
 async function read({ database, name }: Project, batch: readonly Unread[]): Promise<Document[]> {
-  const where = { project: name, digest: { in: batch.map(({ digest }) => digest) } };
-  const rows = await database.read((client) => client.blob.findMany({ where }));
-  const texts = new Map(rows.map(({ digest, bytes }) => [digest, bytes]));
+  const texts = await database.read((client) => readBlobs(client, name, batch));
   return batch.map(({ traits, description, digest }) => ({
     traits,
     description,
