@@ -1,11 +1,39 @@
 import { randomInt } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { chunk } from "es-toolkit/array";
+import type { FileEntry } from "../format/files/files.js";
+import type { ForEachColumn } from "./columns.js";
 import type { Client, Database } from "./database.js";
 import { pages, ROWS_PER_PAGE } from "./pages.js";
 import { toScanRecord } from "./scan-record-rows.js";
 import { hidePath } from "./scan-records.js";
 import { parseFiles } from "./version-rows.js";
+
+interface Redaction {
+  readonly project: string;
+  readonly skillId: string;
+  readonly numbers: number[];
+}
+
+type Eraser = (client: Client, redaction: Redaction) => Promise<void>;
+/** Yields the files whose blobs the column still needs. */
+type Holder = (client: Client, project: string) => AsyncIterable<readonly FileEntry[]>;
+
+/** What erases each column. Each function runs once, in this order, and reads what those before it left. */
+const ERASERS: ForEachColumn<"content" | "files", Eraser> = {
+  Version: { description: emptyVersions, config: emptyVersions, changeSummary: emptyVersions, files: pruneFileLists },
+  ScanRecord: { files: hideScannedPaths, drafts: hideScannedPaths },
+  Blob: { bytes: deleteUnheldBlobs },
+};
+
+const HOLDERS: ForEachColumn<"files", Holder> = {
+  Version: { files: filesOfVersions },
+  ScanRecord: { files: filesOfScans, drafts: filesOfScans },
+};
+
+function distinct<T>(byModel: Record<string, Record<string, T>>): Set<T> {
+  return new Set(Object.values(byModel).flatMap((byColumn) => Object.values(byColumn)));
+}
 
 /** Empties versions, and deletes the bytes that nothing else in the project holds. */
 export async function eraseVersions(
@@ -14,13 +42,10 @@ export async function eraseVersions(
   skillId: string,
   numbers: readonly number[],
 ): Promise<void> {
-  await client.version.updateMany({
-    where: { project, skillId, number: { in: [...numbers] } },
-    data: { redacted: true, description: "", config: "{}", changeSummary: null, filesBase: null },
-  });
-  await pruneFileLists(client, project, skillId);
-  await hideScannedPaths(client, project, skillId);
-  await deleteUnheldBlobs(client, project);
+  const { Blob, ...others } = ERASERS;
+  // Blobs go last, when it is known which are still held.
+  for (const erase of [...distinct(others), Blob.bytes])
+    await erase(client, { project, skillId, numbers: [...numbers] });
   // A new mark each time, so that a slow scrub which began before this erasure cannot clear it.
   await client.project.update({ where: { name: project }, data: { unscrubbed: randomInt(1, 2 ** 31) } });
 }
@@ -36,8 +61,15 @@ export async function scrubIfDue(database: Database, exceptProjects: string[] = 
   await database.write((client) => client.project.updateMany({ where: { OR: due }, data: { unscrubbed: 0 } }));
 }
 
+async function emptyVersions(client: Client, { project, skillId, numbers }: Redaction): Promise<void> {
+  await client.version.updateMany({
+    where: { project, skillId, number: { in: numbers } },
+    data: { redacted: true, description: "", config: "{}", changeSummary: null, filesBase: null },
+  });
+}
+
 /** A file's name can be the secret. Its entry has to stay, or the next scan would take the file for a new one. */
-async function hideScannedPaths(client: Client, project: string, skillId: string): Promise<void> {
+async function hideScannedPaths(client: Client, { project, skillId }: Redaction): Promise<void> {
   const where = { project, skillId };
   const record = await client.scanRecord.findFirst({ where });
   if (!record) return;
@@ -51,7 +83,7 @@ async function hideScannedPaths(client: Client, project: string, skillId: string
 }
 
 /** A redacted row keeps only those entries that a surviving version inherits from it. */
-async function pruneFileLists(client: Client, project: string, skillId: string): Promise<void> {
+async function pruneFileLists(client: Client, { project, skillId }: Redaction): Promise<void> {
   const select = { number: true, files: true };
   const unpruned = await client.version.findMany({
     where: { project, skillId, redacted: true, files: { not: "[]" } },
@@ -69,18 +101,17 @@ async function pruneFileLists(client: Client, project: string, skillId: string):
   }
 }
 
-/** A redacted skill's scan record holds nothing back: what a scan read from disk may be the secret too. */
-async function deleteUnheldBlobs(client: Client, project: string): Promise<void> {
-  const held = new Set<string>();
-  const hold = (rows: readonly { files: string }[]) => {
-    for (const { files } of rows) for (const { digest } of parseFiles(files)) held.add(digest);
-  };
+/** The scan record of a skill with a redacted version keeps no blobs: what was read from disk may be the secret too. */
+async function* filesOfScans(client: Client, project: string): ReturnType<Holder> {
   const erased = await client.version.groupBy({ by: "skillId", where: { project, redacted: true } });
   const redacted = new Set(erased.map(({ skillId }) => skillId));
   for (const record of (await client.scanRecord.findMany({ where: { project } })).map(toScanRecord)) {
     if (redacted.has(record.skillId)) continue;
-    for (const { files } of [record, ...record.drafts]) for (const { digest } of files) held.add(digest);
+    for (const { files } of [record, ...record.drafts]) yield files;
   }
+}
+
+async function* filesOfVersions(client: Client, project: string): ReturnType<Holder> {
   const versions = pages((after?: { position: bigint }) =>
     client.version.findMany({
       where: { project, position: { gt: after?.position ?? 0 } },
@@ -89,7 +120,14 @@ async function deleteUnheldBlobs(client: Client, project: string): Promise<void>
       take: ROWS_PER_PAGE,
     }),
   );
-  for await (const rows of versions) hold(rows);
+  for await (const rows of versions) for (const { files } of rows) yield parseFiles(files);
+}
+
+async function deleteUnheldBlobs(client: Client, { project }: Redaction): Promise<void> {
+  const held = new Set<string>();
+  for (const holder of distinct(HOLDERS)) {
+    for await (const files of holder(client, project)) for (const { digest } of files) held.add(digest);
+  }
 
   const unheld: string[] = [];
   const blobs = pages((after?: { digest: string }) =>

@@ -1,14 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { ServiceError } from "../../errors/service-error.js";
+import { ERASABLE } from "../columns.js";
 import type { Client } from "../database.js";
-
-/** Every column that a redaction erases, by table. */
-const ERASABLE = Object.entries({
-  Blob: ["bytes"],
-  Version: ["description", "files", "config", "changeSummary"],
-  ScanRecord: ["files", "drafts"],
-});
 
 /** Longer than the ten seconds between a standby's reports. */
 const WAIT_MS = 12_000;
