@@ -1,6 +1,7 @@
 import SchemaBuilder from "@pothos/core";
 import type { JsonObject } from "../store/records.js";
 import type { Context } from "./context.js";
+import { costsPlugin } from "./costs/plugin.js";
 
 interface Types {
   Context: Context;
@@ -17,6 +18,7 @@ interface Types {
 export type SchemaTypes = PothosSchemaTypes.ExtendDefaultTypes<Types>;
 
 export const builder = new SchemaBuilder<Types>({
+  plugins: [costsPlugin],
   defaultFieldNullability: false,
   defaultInputFieldRequiredness: true,
 });

@@ -16,9 +16,5 @@ import "./skills/skills-query.js";
 import "./access/token.js";
 import "./access/viewer.js";
 import { builder } from "./builder.js";
-import { chargeForFields } from "./costs/field-costs.js";
-import { chargeForLists } from "./costs/list-costs.js";
 
 export const schema = builder.toSchema();
-chargeForFields(schema);
-chargeForLists(schema);

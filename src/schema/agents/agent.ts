@@ -1,12 +1,15 @@
+import { sumBy } from "es-toolkit/math";
 import { findAgent, listAgents } from "../../agents/find-agent.js";
 import { type Followed, followedBy, isApplied, versionFollowed } from "../../agents/following.js";
 import { readBlock, readMemory } from "../../agents/memory.js";
 import { presenceOf } from "../../agents/presence.js";
 import { type AgentsUpdate, openAgentsFeed } from "../../live/agents-feed.js";
+import { skillMdOf } from "../../skills/versions.js";
 import type { Agent } from "../../store/records.js";
 import { whenReady } from "../../util/promise-or-value.js";
 import { builder } from "../builder.js";
 import { connectionOf, pageArgs, pageById } from "../connection.js";
+import type { Context } from "../context.js";
 import { SkillType, SkillVersionType } from "../refs.js";
 import { MemoryBlockType } from "./memory.js";
 
@@ -56,6 +59,7 @@ AgentType.implement({
     memoryBlocks: t.field({
       description: "skills, then loaded_skills.",
       type: [MemoryBlockType],
+      cost: (agent, _, context) => chargeForLoaded(agent, context),
       resolve: (agent, _, { project }) =>
         whenReady(readMemory(project, agent), ({ blocks }) => blocks.map((block) => ({ agent, block }))),
     }),
@@ -64,11 +68,18 @@ AgentType.implement({
       type: MemoryBlockType,
       nullable: true,
       args: { label: t.arg.string({ description: "skills or loaded_skills." }) },
+      cost: (agent, { label }, context) => label === "loaded_skills" && chargeForLoaded(agent, context),
       resolve: (agent, { label }, { project }) =>
         whenReady(readBlock(project, agent, label), (block) => block && { agent, block }),
     }),
   }),
 });
+
+function chargeForLoaded(agent: Agent, { project, budget }: Context): void {
+  const followed = followedBy(agent, project.view.skills);
+  budget.spendFields(followed.length);
+  budget.spendReading(sumBy(followed, ({ version, skill }) => skillMdOf(version ?? skill.latest)?.size ?? 0));
+}
 
 const AgentConnectionType = connectionOf(AgentType);
 

@@ -1,9 +1,11 @@
 import type { ImportResult, NameClash } from "../../skills/importing/importer.js";
 import { refreshSkills } from "../../skills/importing/refresh.js";
 import { readMetadata } from "../../skills/versions.js";
+import type { Version } from "../../store/records.js";
 import { builder, enumOf } from "../builder.js";
+import type { Context } from "../context.js";
 import { SkillType } from "../refs.js";
-import { WarningType } from "../skills/skill-version.js";
+import { chargeForParsing, WarningType, withSkillMd } from "../skills/skill-version.js";
 import { attempt, type Payload, userErrorsField } from "../user-error.js";
 
 const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What a scan did with a skill.", {
@@ -58,9 +60,13 @@ export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").
     warnings: t.field({
       description: "Those of the version that was saved or would be; for UNCHANGED, those of the latest.",
       type: [WarningType],
-      resolve: async ({ warnings, outcome, skillId }, _, { project }) => {
-        const unchanged = outcome === "UNCHANGED" && skillId ? project.view.skills.get(skillId) : undefined;
-        return warnings ?? (unchanged ? (await readMetadata(unchanged.latest, project.contents.read)).warnings : []);
+      cost: (result, _, context) => {
+        const version = versionToParse(result, context);
+        if (version) chargeForParsing(version, _, context);
+      },
+      resolve: async (result, _, context) => {
+        const version = versionToParse(result, context);
+        return (version ? await withSkillMd(readMetadata, version, context) : result).warnings ?? [];
       },
     }),
     message: t.exposeString("message", {
@@ -69,6 +75,11 @@ export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").
     }),
   }),
 });
+
+/** An import does not parse a skill that is unchanged, so its warnings are worked out only if they are asked for. */
+function versionToParse({ warnings, outcome, skillId }: ImportResult, { project }: Context): Version | undefined {
+  return !warnings && outcome === "UNCHANGED" && skillId ? project.view.skills.get(skillId)?.latest : undefined;
+}
 
 const RefreshSkillsPayloadType = builder.objectRef<Payload<ImportResult[]>>("RefreshSkillsPayload").implement({
   description: "What a scan found.",

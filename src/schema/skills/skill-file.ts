@@ -31,6 +31,7 @@ export const SkillFileType = builder.objectRef<{ version: Version; file: FileEnt
     text: t.string({
       description: "Null when the bytes are not UTF-8.",
       nullable: true,
+      fileSize: ({ file }) => file.size,
       resolve: ({ file }, _, { project, budget }) => {
         budget.spendBytes(file.size);
         return whenReady(project.contents.read(file), decodeText);
@@ -38,6 +39,7 @@ export const SkillFileType = builder.objectRef<{ version: Version; file: FileEnt
     }),
     base64: t.string({
       description: "The bytes, of any file.",
+      fileSize: ({ file }) => file.size,
       resolve: ({ file }, _, { project, budget }) => {
         budget.spendBytes((file.size * 4) / 3);
         return whenReady(project.contents.read(file), (bytes) => bytes.toString("base64"));

@@ -11,6 +11,10 @@ import { ActorType, SkillType, SkillVersionType } from "../refs.js";
 import { FileDiffType } from "./file-diff.js";
 import { FileKindType, SkillFileType } from "./skill-file.js";
 
+/** In fields. */
+const DIFF_COST = 500;
+const PARSE_COST = 250;
+
 export const WarningType = builder.objectRef<Warning>("Warning").implement({
   description: "Something that did not stop a save, but may trouble other tools or the agents that read it.",
   fields: (t) => ({
@@ -48,11 +52,13 @@ SkillVersionType.implement({
     }),
     content: t.string({
       description: "SKILL.md, exactly as saved.",
+      fileSize: (version) => skillMdOf(version)?.size ?? 0,
       resolve: (version, _, context) => withSkillMd(readSkillMd, version, context),
     }),
     frontmatter: t.field({
       description: "SKILL.md's frontmatter, read leniently.",
       type: "JSONObject",
+      cost: chargeForParsing,
       resolve: async (version, _, context) => (await withSkillMd(readMetadata, version, context)).frontmatter,
     }),
     config: t.field({
@@ -74,6 +80,7 @@ SkillVersionType.implement({
       type: SkillFileType,
       nullable: true,
       args: { path: t.arg.string({ description: "Relative to the skill's folder." }) },
+      cost: ({ files }, _, { budget }) => budget.spendWalking(files.length),
       resolve: (version, { path }) => {
         const file = findFile(version.files, path);
         return file && { version, file };
@@ -83,6 +90,10 @@ SkillVersionType.implement({
       description: "What changed since another version; by default, the one before.",
       type: [FileDiffType],
       args: { from: t.arg.int({ description: "The version to compare with. 0 is an empty folder.", required: false }) },
+      cost: ({ files }, _, { budget }) => {
+        budget.spendFields(DIFF_COST);
+        budget.spendWalking(files.length);
+      },
       resolve: async (version, { from }, { project, budget }) => {
         if (version.redacted) return [];
         const number = from ?? version.number - 1;
@@ -94,6 +105,7 @@ SkillVersionType.implement({
     warnings: t.field({
       description: "Departures from the Agent Skills format that did not stop the save.",
       type: [WarningType],
+      cost: chargeForParsing,
       resolve: async (version, _, context) => (await withSkillMd(readMetadata, version, context)).warnings,
     }),
     upstream: t.field({
@@ -121,7 +133,12 @@ SkillVersionType.implement({
   }),
 });
 
-function withSkillMd<T>(
+export function chargeForParsing({ files }: Version, _: unknown, { budget }: Context): void {
+  budget.spendFields(PARSE_COST);
+  budget.spendWalking(files.length);
+}
+
+export function withSkillMd<T>(
   use: (version: Version, read: ReadBytes) => T,
   version: Version,
   { project, budget }: Context,
