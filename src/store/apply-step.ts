@@ -91,7 +91,7 @@ function nextAgent(
     return { id, owner, ...settings, labelPosition, loads: before?.loads ?? [] };
   }
   const agent = present(before, entry);
-  // Setting a key that a Map already has keeps its place, so a switch keeps the load order.
+  // Setting a key that a Map already has keeps its place, so loading another version of a skill keeps the load order.
   const loads = new Map(agent.loads.map((load) => [load.skillId, load]));
   if (change.kind === "AGENT_LOADED") {
     for (const load of change.loads) loads.set(load.skillId, { ...load, loadPosition: entry.position });

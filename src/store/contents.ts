@@ -60,7 +60,7 @@ export class Contents {
     return blobs.get(key) ?? this.#blobLoader.load(file).then((bytes) => bytes && remember(blobs, key, () => bytes));
   }
 
-  /** What was just committed is about to be read by everyone who is told of it. */
+  /** Caches what was just committed, since every subscriber is about to read it. */
   remember(draft: Draft): void {
     for (const [digest, bytes] of draft.blobs) blobs.set(this.#key(digest), bytes);
     for (const { version } of draft.steps) if (version) versions.set(this.#key(versionId(version)), version);

@@ -110,7 +110,7 @@ export class Draft implements State {
     return this.steps.find(({ version }) => version?.skillId === skillId && version.number === number)?.version;
   }
 
-  /** Stores the new bytes that these files use, and none that a merge or a later file made needless. */
+  /** Stores only the blobs that `files` refers to. A merge or a later edit can leave others in the set. */
   addBlobs({ files, blobs }: FileSet): void {
     for (const { digest } of files) {
       const bytes = blobs.get(digest);
@@ -132,7 +132,7 @@ export class Draft implements State {
     return this.#blobBytes > GROUP_BLOB_BYTES || this.statements.length > 0;
   }
 
-  /** Grows with everything recorded, so the writer can tell whether a command left a mark. */
+  /** Grows with everything recorded, so the writer can tell whether a command changed the draft. */
   get size(): number {
     return (
       this.steps.length +

@@ -46,7 +46,7 @@ export async function eraseVersions(
   // Blobs go last, when it is known which are still held.
   for (const erase of [...distinct(others), Blob.bytes])
     await erase(client, { project, skillId, numbers: [...numbers] });
-  // A new mark each time, so that a slow scrub which began before this erasure cannot clear it.
+  // A scrub clears only the value that it read, so a random one keeps an earlier scrub from counting for this erasure.
   await client.project.update({ where: { name: project }, data: { unscrubbed: randomInt(1, 2 ** 31) } });
 }
 

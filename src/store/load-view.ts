@@ -125,7 +125,7 @@ async function readLoads(
     SELECT "agentId",
       string_agg("skillId" || ' ' || "loadedAt" || COALESCE(' ' || "follows", ''), ',' ORDER BY "rank") AS "loads"
     FROM "Load" WHERE "project" = ${project} AND "agentId" BETWEEN ${gte} AND ${lte} GROUP BY "agentId"`;
-  // A piece of a string keeps the whole alive, so labels are copied out.
+  // In V8 a substring keeps the whole string in memory, so labels are copied out.
   const copyOf = memoize((label: string) => structuredClone(label));
   const toLoad = (text: string): Load => {
     const [skillId = "", loadPosition, follows] = text.split(" ");

@@ -9,7 +9,7 @@ export function observeCommit(project: string, { steps, size }: Draft): void {
   for (const { entry } of steps) {
     const { change, position, actor } = entry;
     if (change.kind === "CREATED" || change.kind === "UPDATED") metrics.saves.inc();
-    // Only these are named, since a token's entry also holds its hash.
+    // Only these fields are logged, since a token's entry also holds its hash.
     const { kind, skillId, version, agentId, tokenId } = change as Record<string, unknown>;
     logger.debug({ project, position, user: actor.user, kind, skillId, version, agentId, tokenId }, "committed");
   }

@@ -106,12 +106,12 @@ export interface ScanRecord {
   /** The skill's folder within the origin. */
   readonly source: string;
   readonly files: readonly FileEntry[];
-  /** What working copies last sent that was not committed, oldest first. Each is the base of its own copy alone. */
+  /** Each checkout's last upload with uncommitted changes, oldest first. It is the merge base for that checkout only. */
   readonly drafts: readonly { readonly checkout: string; readonly files: readonly FileEntry[] }[];
   readonly archivePosition: number | null;
-  /** From an upload, so no business of the skills directory's. */
+  /** It came from an import, so scans of the skills directory leave it alone. */
   readonly uploaded: boolean;
-  /** Fingerprints of earlier uploads that lack a save which a later upload had. */
+  /** Fingerprints of uploads known to be out of date, because a later upload held a save that they lack. */
   readonly supersededCopies: readonly string[];
 }
 

@@ -21,7 +21,7 @@ export function readUploadSources({ database, name }: Project): Promise<UploadSo
   return database.read((client) => client.scanRecord.findMany({ where: { project: name, uploaded: true }, select }));
 }
 
-/** No real path starts with a slash. */
+/** Replaces a file's path with its hash. The leading slash marks it as hidden, since no real path has one. */
 export function hidePath(file: FileEntry): FileEntry {
   return file.path.startsWith("/") ? file : { ...file, path: `/${digestOf(file.path)}` };
 }

@@ -16,7 +16,7 @@ import type { View } from "./view.js";
 export type Command<T> = (draft: Draft) => T | Promise<T>;
 
 interface Job {
-  /** Runs the command, and returns how to answer its caller once the transaction has committed. */
+  /** Runs the command. Returns a function that answers its caller, to be called once the transaction commits. */
   run(draft: Draft): Promise<() => void>;
   reject(error: unknown): void;
 }
@@ -123,7 +123,7 @@ export class Writer {
     try {
       return await job.run(draft);
     } catch (error) {
-      // Half a command must not be saved with its neighbours.
+      // The command recorded something before it failed, so the whole draft has to be thrown away.
       if (draft.size !== sizeBefore) throw error;
       // A refusal may rest on an earlier command in this draft, so it too waits for the commit.
       return () => job.reject(error);

@@ -16,7 +16,7 @@ export class Budget {
   #turn: Promise<void> | undefined;
   #endTurn: (() => void) | undefined;
   #ended = false;
-  /** Whose reply this is. Owners take turns at large replies. */
+  /** Whose reply this is. Large replies are queued by owner, so that one cannot hold up the others. */
   owner: unknown;
   mutations = 0;
   exceeded: ServiceError | undefined;
@@ -41,7 +41,7 @@ export class Budget {
     this.#endTurn?.();
   }
 
-  /** No mutation starts once its result could not be reported. */
+  /** Refuses a mutation once the reply is over its limit, since its result would never be reported. */
   startMutation(): void {
     if (this.exceeded) throw this.exceeded;
     this.mutations += 1;

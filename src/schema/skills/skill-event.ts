@@ -53,7 +53,7 @@ SkillEventType.implement({
 
 const SkillEventConnectionType = connectionOf(SkillEventType, { counted: false });
 
-/** A trip to the database, in fields. */
+/** What reading a page from the database costs, counted in fields of the reply's budget. */
 const QUERY_COST = 2000;
 
 builder.queryField("events", (t) =>

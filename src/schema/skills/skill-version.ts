@@ -11,7 +11,7 @@ import { ActorType, SkillType, SkillVersionType } from "../refs.js";
 import { FileDiffType } from "./file-diff.js";
 import { FileKindType, SkillFileType } from "./skill-file.js";
 
-/** In fields. */
+/** These are counted in fields of the reply's budget. */
 const DIFF_COST = 500;
 const PARSE_COST = 250;
 

@@ -7,7 +7,7 @@ import { SkillScopeType } from "./skill.js";
 
 const SkillConnectionType = connectionOf(SkillType);
 
-/** A trip to the search thread, in fields. */
+/** What a search costs, counted in fields of the reply's budget. */
 const SEARCH_COST = 5000;
 
 builder.queryField("skills", (t) =>

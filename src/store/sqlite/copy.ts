@@ -14,7 +14,7 @@ export async function openCopy(file: string): Promise<FileHandle> {
   }
 }
 
-/** One that a crash left behind would outlive a redaction. */
+/** A copy that a crash left behind would still hold text that is redacted later. */
 export async function removeCopy(file: string): Promise<void> {
   for (const path of [copyOf(file), `${copyOf(file)}-journal`]) await rm(path, { force: true });
 }

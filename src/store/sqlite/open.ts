@@ -43,7 +43,7 @@ export async function openSqlite(directory: string): Promise<Database> {
 
   return {
     read: (work) => work(reader).catch(asUnavailable),
-    // Only this process writes, and never to a project that is still opening, so no other project need wait.
+    // This needs no transaction: only this process writes, and never to a project that is still opening.
     snapshot: (work) => work(reader).catch(asUnavailable),
     write,
     isWritable: writeProbe(directory, write),

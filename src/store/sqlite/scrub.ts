@@ -3,7 +3,7 @@ import { workerData } from "node:worker_threads";
 import Sqlite from "better-sqlite3";
 import { DURABLE_PRAGMAS } from "./durability.js";
 
-/** Every write waits too, for as long as another program is in the way. */
+/** How long to wait for another program's lock. It is short, because all writes are held up meanwhile. */
 const WAIT_MS = 5000;
 
 const database = new Sqlite(workerData as string, { timeout: WAIT_MS });

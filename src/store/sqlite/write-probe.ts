@@ -3,12 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MiB } from "../../util/sizes.js";
 import type { Database } from "../database.js";
 
-/** Anyone may ask, with no token, and each probe is a sync to disk. */
+/** Probes are spaced out, since /readyz needs no token and each probe is a sync to disk. */
 const PROBE_EVERY_MS = 1000;
 const WAIT_MS = 500;
 const ROOM_FOR_A_SAVE = 1 * MiB;
 
-/** Gives a test of whether the store can be written to, which tries it: nothing else shows every kind of failure. */
+/** Returns a function that tries a real write, since nothing else shows every way in which writing can fail. */
 export function writeProbe(directory: string, write: Database["write"]): () => Promise<boolean> {
   let writable = true;
   let probing: Promise<void> | undefined;
