@@ -138,3 +138,15 @@ describe("a reply", () => {
     expect(await admin.latest("tea", "config")).toEqual({ config: { round: 1 } });
   });
 });
+
+test("an import pays for the warnings of unchanged skills, and can afford those of 500", async () => {
+  const admin = await server.newProject();
+  const skills = upTo(500).map((n) => ({ source: `s${n}`, files: [{ path: "SKILL.md", content: skillMd(`s${n}`) }] }));
+  await admin.succeed("importSkills", { skills });
+  const { results } = await admin.succeed("importSkills", { skills }, "results { outcome warnings { message } }");
+  expect(results).toEqual(skills.map(() => ({ outcome: "UNCHANGED", warnings: [] })));
+
+  const thrice = `results { ${aliased(3, "warnings { message }")} }`;
+  const query = `mutation ($input: ImportSkillsInput!) { importSkills(input: $input) { ${thrice} } }`;
+  expect(await errorsOf(admin, query, { input: { skills } })).toMatchObject(over("250,000 fields"));
+});
