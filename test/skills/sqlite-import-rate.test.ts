@@ -1,4 +1,6 @@
+import { authenticate } from "../../dist/access/authenticate.js";
 import { spendSave } from "../../dist/access/save-rate.js";
+import { hashSecret } from "../../dist/access/secrets.js";
 import { importSkills } from "../../dist/skills/importing/upload.js";
 import { revertSkill, updateSkill } from "../../dist/skills/saving/save.js";
 import { Draft } from "../../dist/store/draft.js";
@@ -13,6 +15,7 @@ const folder = temporaryFolder();
 let store: Store;
 beforeAll(async () => {
   store = new Store(await openSqlite(folder));
+  await store.ensure("default");
 });
 afterAll(() => store.close());
 
@@ -31,7 +34,8 @@ test.each([
   ["only under the lock", "Heat."],
 ])("an import that finds a version to save %s pays once, though its command runs twice", async (name, body) => {
   const project = await store.ensure(name);
-  const admin = { project, user: "ada", role: "ADMIN", token: { id: "t", name: "t" }, savesPerMinute: 0 };
+  const policy = { rootHash: hashSecret("root"), savesPerMinute: 0 };
+  const admin = { ...(await authenticate(store, undefined, policy, "Bearer root")), project };
   const limited = { ...admin, savesPerMinute: 2 };
   await upload(admin, "Boil.");
   await updateSkill(admin, { skillId, fileChanges: filesOf("Heat.") });
