@@ -6,12 +6,8 @@ import type { Table } from "../store/apply-step.js";
 import type { Agent } from "../store/records.js";
 import { presenceOf } from "./presence.js";
 
-export function findAgent(
-  caller: Caller,
-  input: string,
-  agents: Table<Agent> = caller.project.view.agents,
-): Agent | undefined {
-  const agent = agents.get(foldName(input));
+export function findAgent(caller: Caller, input: string, agents?: Table<Agent>): Agent | undefined {
+  const agent = (agents ?? caller.project.view.agents).get(foldName(input));
   return agent && caller.audience.seesOwnedBy(agent.owner) ? agent : undefined;
 }
 

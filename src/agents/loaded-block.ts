@@ -12,17 +12,14 @@ export const SEPARATOR = "\n\n---\n\n";
 const EMPTY = new Part("", "[CURRENTLY EMPTY]");
 
 const entries = contentCache<Part>(64, ({ footprint }) => footprint);
-/** Shortcuts that spare building a key, for the first entry of a block and for the later ones. They keep nothing alive. */
+/** Finds a version's part without building its key. The first entry of a block differs in having no separator. */
 const shortcuts = { first: new WeakMap<Version, WeakRef<Part>>(), later: new WeakMap<Version, WeakRef<Part>>() };
 
 /** The `loaded_skills` block that holds these versions. */
-export function loadedBlock(
-  project: Project,
-  versions: readonly Version[],
-  limit: number,
-  read: ReadBytes = project.contents.read,
-): PromiseOrValue<Block> {
-  const parts = allReady(versions.map((version, index) => entryOf(project, version, index === 0, read)));
+export function loadedBlock(project: Project, versions: readonly Version[], limit: number): PromiseOrValue<Block> {
+  const parts = allReady(
+    versions.map((version, index) => entryOf(project, version, index === 0, project.contents.read)),
+  );
   return whenReady(parts, (ready) => new Block("loaded_skills", ready.length > 0 ? ready : [EMPTY], limit));
 }
 

@@ -6,7 +6,7 @@ import { catalogueBlock } from "./catalogue.js";
 import { type Followed, followedBy, versionFollowed } from "./following.js";
 import { loadedBlock } from "./loaded-block.js";
 
-/** Says nothing of whose it is, so agents that follow the same things can share one. */
+/** It names no agent, so agents that follow the same things can share one. */
 export interface Memory {
   /** Equal for memories that read the same. */
   readonly key: string;
@@ -16,7 +16,7 @@ export interface Memory {
   readonly movePosition: number;
 }
 
-/** An agent's memory at the moment of the call. All that it waits for afterwards is immutable. */
+/** An agent's memory at the moment of the call. Versions never change, so it stays true while their files are read. */
 export function readMemory(project: Project, agent: Agent): PromiseOrValue<Memory> {
   const catalogue = catalogueBlock(project, agent);
   const followed = followedBy(agent, project.view.skills);
@@ -38,6 +38,6 @@ export function readBlock(project: Project, agent: Agent, label: string): Promis
   return whenReady(versions, (ready) => loadedBlock(project, ready, agent.loadedSkillsLimit));
 }
 
-export function versionsOf(project: Project, followed: readonly Followed[]): PromiseOrValue<Version[]> {
+function versionsOf(project: Project, followed: readonly Followed[]): PromiseOrValue<Version[]> {
   return allReady(followed.map((one) => versionFollowed(project, one)));
 }

@@ -1,3 +1,4 @@
+import { loadOf } from "../skills/pointers.js";
 import type { Project } from "../store/project.js";
 import type { Skill } from "../store/records.js";
 import { follow, isApplied } from "./following.js";
@@ -28,8 +29,8 @@ export function rolloutOf(project: Project, skill: Skill): Rollout {
   const byVersion = new Map<number, Counts & { number: number }>();
   for (const agentId of agents.followersOf(skill.id)) {
     const agent = agents.get(agentId);
-    const load = agent?.loads.find(({ skillId }) => skillId === skill.id);
-    const followed = agent && load && follow(agent, load, skill);
+    const load = agent && loadOf(agent, skill.id);
+    const followed = load && follow(agent, load, skill);
     if (!followed) continue;
     const { number } = followed;
     const own = byVersion.get(number) ?? { ...none, number };

@@ -8,7 +8,7 @@ import { Feed, type Shareable } from "./feed.js";
 
 const GATHER_MS = 50;
 const AGENTS_PER_UPDATE = 500;
-/** Unlike changed agents, deleted ones have no natural bound. */
+/** Changed ids cannot outnumber the agents, but deleted ones can pile up for ever. */
 const PENDING_DELETIONS = 100_000;
 
 export interface AgentsUpdate extends Shareable {

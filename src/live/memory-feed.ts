@@ -50,7 +50,7 @@ const feedsOf = perProject(({ view }) => {
   return feeds;
 });
 
-/** Remembers only the memory that it last sent, so states that were overtaken are skipped. */
+/** Remembers only the memory that it last sent, so a slow reader skips straight to the newest. */
 class MemoryFeed extends Feed<MemoryUpdate> {
   #sent: Memory | undefined;
   #sentPosition = 0;

@@ -51,7 +51,7 @@ export async function takeNotices(connection: Connection, { loaded, saved }: Too
     try {
       await hooks.runWrite(() => acknowledgeMemory(caller, { agentId, cursor: formatCursor(head) }));
     } catch (error) {
-      // The agent is only told again.
+      // No harm is done: the agent gets the same notices with its next call.
       hooks.explain(error);
     }
   }

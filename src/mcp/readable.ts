@@ -2,7 +2,7 @@ import { versionFollowed } from "../agents/following.js";
 import { outlookOf } from "../agents/outlook.js";
 import { quote, refuse } from "../errors/refusal.js";
 import { describeMissingSkill, findSkill } from "../skills/find-skill.js";
-import { followsOf, isVersionNumber, splitPointer } from "../skills/pointers.js";
+import { isVersionNumber, loadOf, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";
 import { requireVersion } from "../skills/versions.js";
 import type { Project } from "../store/project.js";
@@ -12,27 +12,14 @@ import { agentOf, type Connection } from "./connection.js";
 
 // Which skills, and which version of each, an agent reads: what it has loaded, or would load.
 
-export interface Readable {
-  skill: Skill;
-  version: Version;
-}
-
-function pointerFollowed(agent: Agent, skill: Skill): string {
-  return followsOf(agent, agent.loads.find(({ skillId }) => skillId === skill.id)?.follows ?? null);
-}
-
 /** Undefined if the agent could not load the skill. */
-export function versionRead(
-  project: Project,
-  agent: Agent,
-  skill: Skill | undefined,
-): PromiseOrValue<Version | undefined> {
-  const choice = skill && outlookOf(agent).choose(skill, pointerFollowed(agent, skill));
+export function versionRead(project: Project, agent: Agent, skill?: Skill): PromiseOrValue<Version | undefined> {
+  const choice = skill && outlookOf(agent).choose(skill, loadOf(agent, skill.id)?.follows);
   return choice && versionFollowed(project, choice);
 }
 
 /** `number`, or an "@" in the id, asks for another version than the agent's own. */
-export async function requireReadable(connection: Connection, input: string, number?: number): Promise<Readable> {
+export async function requireReadable(connection: Connection, input: string, number?: number) {
   const { caller } = connection;
   const agent = agentOf(connection);
   const { id, follows } = splitPointer(input);
@@ -42,7 +29,7 @@ export async function requireReadable(connection: Connection, input: string, num
   if (!skill) refuse("NOT_FOUND", describeMissingSkill(caller, id, isOffered));
   if (skill.archived) refuse("ARCHIVED", `${skill.id} is archived. It can be read once someone restores it.`);
 
-  const pointer = number?.toString() ?? follows ?? pointerFollowed(agent, skill);
+  const pointer = number?.toString() ?? follows ?? loadOf(agent, skill.id)?.follows ?? outlook.label;
   // An admin who names another user's private skill may read it, though the agent is never offered it.
   const version = isVersionNumber(pointer)
     ? await requireVersion(caller.project, skill, Number(pointer))
@@ -59,18 +46,18 @@ export async function readablePage(
   connection: Connection,
   cursor: string | undefined,
   size: number,
-): Promise<{ page: Readable[]; nextCursor?: string }> {
+): Promise<{ page: Version[]; nextCursor?: string }> {
   const { project, user } = connection.caller;
   if (cursor !== undefined && idsMeantBy(cursor, user)[0] !== cursor) refuseCursor();
   const agent = agentOf(connection);
-  const page: Readable[] = [];
+  const page: Version[] = [];
   // biome-ignore lint/plugin: versionRead asks the audience, and filtering first would walk past the page.
   for (const skill of project.view.skills.sorted(project.view.skills.placeOf(cursor ?? ""))) {
     const version = skill.id > (cursor ?? "") && versionRead(project, agent, skill);
     if (!version) continue;
     const last = page[size - 1];
-    if (last) return { page, nextCursor: last.skill.id };
-    page.push({ skill, version: (await version) as Version });
+    if (last) return { page, nextCursor: last.skillId };
+    page.push((await version) as Version);
   }
   return { page };
 }

@@ -13,7 +13,7 @@ import { findSkill } from "../skills/find-skill.js";
 import { nameOf } from "../skills/skill-ids.js";
 import type { Version } from "../store/records.js";
 import { agentOf, type Connection } from "./connection.js";
-import { type Readable, readablePage, versionRead } from "./readable.js";
+import { readablePage, versionRead } from "./readable.js";
 import { blockUri, fileUri, parseFileUri } from "./uris.js";
 
 export const SKILLS_PER_PAGE = 100;
@@ -32,7 +32,7 @@ export async function listResources(connection: Connection, cursor: string | und
   return { resources: [...blocks, ...page.flatMap(filesOf)], ...next };
 }
 
-function filesOf({ skill: { id }, version: { files, description } }: Readable): Resource[] {
+function filesOf({ skillId: id, files, description }: Version): Resource[] {
   return files.map(({ path, size }) => ({
     uri: fileUri(id, path),
     size,

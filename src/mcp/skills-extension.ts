@@ -25,7 +25,7 @@ const verdicts = contentCache<Verdict>(8, (verdict) => 2 * JSON.stringify(verdic
 
 export async function listSkillEntries(connection: Connection, cursor: string | undefined) {
   const { page, ...next } = await readablePage(connection, cursor, SKILLS_PER_PAGE);
-  const entries = await Promise.all(page.map(({ version }) => entryOf(connection.caller.project, version)));
+  const entries = await Promise.all(page.map((version) => entryOf(connection.caller.project, version)));
   return { skills: entries.filter((entry) => typeof entry !== "string"), ...next, ...UNCACHED };
 }
 

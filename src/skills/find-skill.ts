@@ -12,17 +12,13 @@ import { idsMeantBy, nameOf, type SkillScope, scopeOf } from "./skill-ids.js";
 
 export type Reader = Pick<Caller, "project" | "audience">;
 
-/** A bare name passes over an archived skill for a live one. `skills` lets a write look in its draft. */
-export function findSkill(
-  reader: Reader,
-  input: string,
-  skills: Table<Skill> = reader.project.view.skills,
-): Skill | undefined {
+/** A bare name prefers a live skill to an archived one. `table` lets a write look in its draft. */
+export function findSkill({ project, audience }: Reader, input: string, table?: Table<Skill>): Skill | undefined {
+  const skills = table ?? project.view.skills;
   const exact = skills.get(input);
-  if (exact && reader.audience.seesSkill(exact)) return exact;
-  const found = idsMeantBy(input, reader.audience.user)
-    .flatMap((id) => skills.get(id) ?? [])
-    .filter((skill) => reader.audience.seesSkill(skill));
+  if (exact && audience.seesSkill(exact)) return exact;
+  const meant = idsMeantBy(input, audience.user).flatMap((id) => skills.get(id) ?? []);
+  const found = meant.filter((skill) => audience.seesSkill(skill));
   return found.find(({ archived }) => !archived) ?? found[0];
 }
 
@@ -47,7 +43,7 @@ export function listSkills(
   return remember(recentLists(reader.project), key, () => reader.project.view.skills.sorted().filter(isListed));
 }
 
-/** `isOffered` narrows what may be suggested instead. */
+/** Says that there is no such skill, and suggests similar ones among those that pass `isOffered`. */
 export function describeMissingSkill(
   { project, audience }: Reader,
   input: string,
@@ -55,7 +51,7 @@ export function describeMissingSkill(
 ): string {
   const prefixes = ["builtin/", "project/", `user/${audience.user}/`, ...(audience.onlyOwner ? [] : ["user/"])];
   const name = foldName(nameOf(input).slice(0, 100));
-  const near = similarSkills(project.view.skills, prefixes, name, (one) => audience.seesSkill(one) && !!isOffered(one));
+  const near = similarSkills(project.view.skills, prefixes, name, (one) => audience.seesSkill(one) && isOffered(one));
   const advice = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "List the skills to find its id.";
   return `There is no skill ${quote(input)}. ${advice}`;
 }

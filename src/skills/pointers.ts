@@ -37,18 +37,21 @@ export function pointerOf(skill: Skill, name: string): Omit<Label, "name"> | und
   return { version: skill.latest, movePosition: skill.latest.position };
 }
 
+export function loadOf({ loads }: Agent, skillId: string): Load | undefined {
+  return loads.find((load) => load.skillId === skillId);
+}
+
 export function followsOf(agent: Agent, follows: Load["follows"]): string {
   return follows ?? agent.defaultLabel ?? LATEST;
 }
 
 /** The labels and version numbers of a skill that any agent follows, online or not. */
 export function pointersInUse({ view }: Project, draft: Draft, skillId: string): Set<string> {
-  const agents = [...view.agents.followersOf(skillId), ...draft.agents.changed.keys()].flatMap(
-    (id) => draft.agents.get(id) ?? [],
-  );
-  return new Set(
-    agents.flatMap((agent) =>
-      agent.loads.filter((load) => load.skillId === skillId).map((load) => followsOf(agent, load.follows)),
-    ),
-  );
+  const pointers = new Set<string>();
+  for (const id of [...view.agents.followersOf(skillId), ...draft.agents.changed.keys()]) {
+    const agent = draft.agents.get(id);
+    const load = agent && loadOf(agent, skillId);
+    if (load) pointers.add(followsOf(agent, load.follows));
+  }
+  return pointers;
 }

@@ -6,7 +6,7 @@ import { nameOf } from "./skill-ids.js";
 const SUGGESTIONS = 3;
 /** How many skills of one scope are compared with a name, however many the scope has. */
 const COMPARED = 256;
-/** More than the letters, digits and marks of an English name. */
+/** How many different next characters are tried at each place: more than English names use. */
 const BRANCHES = 48;
 
 /** The ids whose names are most like `name`, best first, among the offered skills whose ids start with a prefix. */
@@ -14,7 +14,7 @@ export function similarSkills(
   skills: SkillTable,
   prefixes: readonly string[],
   name: string,
-  isOffered: (skill: Skill) => boolean,
+  isOffered: (skill: Skill) => unknown,
 ): string[] {
   const widestGap = Math.max(2, name.length / 3);
   const gaps = new Map<string, number>();
@@ -28,7 +28,7 @@ export function similarSkills(
     .map(([id]) => id);
 }
 
-/** All of a small scope. Of a large one, the names that start most alike, and those that are one slip away. */
+/** All of a small scope. Of a large one, the names that start most alike, and those that are one typo away. */
 function candidates(skills: SkillTable, prefix: string, name: string): Skill[] {
   const [start, end] = [skills.placeOf(prefix), skills.endOf(prefix)];
   if (end - start <= COMPARED) return skills.sorted(start, end);

@@ -2,7 +2,7 @@ import truncate from "es-toolkit/compat/truncate";
 import { outlookOf } from "../../agents/outlook.js";
 import { searchSkills } from "../../skills/search/search-skills.js";
 import { agentOf, type Connection } from "../connection.js";
-import { type Readable, readablePage, refuseCursor } from "../readable.js";
+import { readablePage, refuseCursor } from "../readable.js";
 import type { Tool } from "./tool.js";
 
 const LIST_PAGE = 50;
@@ -16,10 +16,10 @@ export const listSkillsTool: Tool<{ search?: string; cursor?: string }> = async 
   if (page.length === 0) return { text: "No skills were found. Try other words, or list them all without search." };
 
   const loaded = new Set(agentOf(connection).loads.map(({ skillId }) => skillId));
-  const lines = page.map(({ skill, version }) => {
+  const lines = page.map((version) => {
     // One line each, so that no description can pass for another entry.
     const description = truncate(version.description.replace(/\s+/g, " ").trim(), { length: LONGEST_DESCRIPTION });
-    return `- ${skill.id}${loaded.has(skill.id) ? " (loaded)" : ""}: ${description}`;
+    return `- ${version.skillId}${loaded.has(version.skillId) ? " (loaded)" : ""}: ${description}`;
   });
   if (nextCursor) lines.push(`\nThere are more. Call again with cursor "${nextCursor}".`);
   return { text: lines.join("\n") };
@@ -31,9 +31,6 @@ async function searchPage(connection: Connection, search: string, cursor = "0") 
   const outlook = outlookOf(agentOf(connection));
   const reader = { project: connection.caller.project, audience: outlook.audience };
   const { skills, totalCount } = await searchSkills(reader, search, { archived: false, label: outlook.label }, end);
-  const page = skills.slice(start).flatMap((skill): Readable | [] => {
-    const version = outlook.choose(skill)?.version;
-    return version ? { skill, version } : [];
-  });
+  const page = skills.slice(start).flatMap((skill) => outlook.choose(skill)?.version ?? []);
   return { page, nextCursor: end < totalCount ? String(end) : undefined };
 }

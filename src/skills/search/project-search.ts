@@ -30,7 +30,7 @@ export class ProjectSearch {
   constructor(readonly project: Project) {
     project.view.on("entries", (entries) => {
       for (const { change } of entries.filter(isSkillEvent)) {
-        // A replaced version's words linger until the next sweep, so a redaction starts afresh.
+        // The index keeps a removed version's words for a while, so after a redaction it is built again.
         if (change.kind === "REDACTED") this.#discard();
         else this.#mirror?.stale.add(change.skillId);
       }
