@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Client } from "../../client/create-client.js";
 import { hasCode } from "../../client/skillwire-error.js";
+import { quote } from "../../errors/refusal.js";
 import { digestOf } from "../../format/files/files.js";
 import { checkPathConflicts, parsePath } from "../../format/files/paths.js";
 import { byPrecedence, foldName, idsOfName, isName } from "../../format/names.js";
@@ -67,8 +68,7 @@ export class Remote {
     for await (const skill of paged(page)) skills.set(skill.id, skill);
     const catalogue = new Map<string, Listing>();
     for (const { name } of skills.values()) {
-      const target =
-        this.#selects(name) && firstUsable(byPrecedence(idsOfName(name, this.#user)).map((id) => skills.get(id)));
+      const target = this.#selects(name) && firstUsable(byPrecedence(this.#idsOf(name)).map((id) => skills.get(id)));
       if (target) catalogue.set(name, target);
     }
     return { catalogue, offers: [...skills.values()].flatMap((skill) => this.#offerOf(skill)) };
@@ -81,9 +81,14 @@ export class Remote {
     return false;
   }
 
+  #idsOf(name: string) {
+    if (!isSkillName(name)) throw new Error(`The server named a skill ${quote(name)}, which is not a valid name.`);
+    return idsOfName(name, this.#user);
+  }
+
   /** Empty for another user's skill, which an admin is shown too. */
   #offerOf({ id, name, version }: { id: string; name: string; version: unknown }): Offer[] {
-    const ids = idsOfName(name, this.#user);
+    const ids = this.#idsOf(name);
     return Object.values(ids).includes(id) ? [{ name, builtin: id === ids.builtin, labelled: !!version }] : [];
   }
 
@@ -105,7 +110,7 @@ export class Remote {
   }
 
   async lookUp(name: string, base: Listing | undefined): Promise<Standing> {
-    const ids = idsOfName(name, this.#user);
+    const ids = this.#idsOf(name);
     const variables = {
       ...ids,
       label: this.label,
