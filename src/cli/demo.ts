@@ -1,7 +1,7 @@
-import { createClient } from "graphql-ws";
-import { WebSocket } from "ws";
-import { watchMemory } from "./demo/agent.js";
-import { mutate } from "./demo/mutate.js";
+import { createClient } from "../client/create-client.js";
+import { applyUpdate, NO_MEMORY } from "../client/held-memory.js";
+import { MemoryChangedDocument } from "../client/operations.generated.js";
+import { accepted } from "../client/skillwire-error.js";
 import { showChange, showDetail, showEdit, showEnding, showStep, showTitle } from "./demo/show.js";
 import { EDIT, EDITED_SKILL, SKILLS } from "./demo/skills.js";
 import { stay } from "./demo/stay.js";
@@ -14,42 +14,48 @@ async function demonstrate(server: Endpoint): Promise<void> {
   showStep("Started a throwaway server");
   showDetail(server.url);
 
+  const client = createClient({ ...server, retryForMs: 0 });
   for (const [skillId, content] of Object.entries(SKILLS)) {
-    await mutate(server, "createSkill", { skillId, files: [{ path: "SKILL.md", content }] });
+    accepted(await client.createSkill({ skillId, files: [{ path: "SKILL.md", content }] }));
   }
   showStep("Created two skills");
   showDetail(skillIds.join(", "));
 
-  const client = createClient({
-    url: server.url.replace("http", "ws"),
-    webSocketImpl: WebSocket,
-    connectionParams: { authorization: `Bearer ${server.token}` },
-    retryAttempts: 0,
-  });
+  accepted(await client.registerAgent({ agentId }));
+  // An agent would use connectAgent, which does not show the splices that it applies.
+  const updates = client.subscribe(MemoryChangedDocument, { agentId });
+  let held = NO_MEMORY;
+  async function nextUpdate(): Promise<{ text: string; splices: object[]; receivedAt: number }> {
+    const { done, value } = await updates.next();
+    const receivedAt = performance.now();
+    if (done) throw new Error("The agent's subscription ended.");
+    held = applyUpdate(held, value.memoryChanged);
+    const block = value.memoryChanged.blocks.find(({ label }) => label === "loaded_skills");
+    return block ? { text: held.memory.loaded_skills, splices: block.splices, receivedAt } : nextUpdate();
+  }
+
   try {
-    await mutate(server, "registerAgent", { agentId });
-    const nextUpdate = watchMemory(client, agentId);
     await nextUpdate();
-    await mutate(server, "loadSkills", { agentId, skills: skillIds });
+    accepted(await client.loadSkills({ agentId, skills: skillIds }));
     let loaded = await nextUpdate();
-    while (!Object.values(SKILLS).every((content) => loaded.value.includes(content))) loaded = await nextUpdate();
+    while (!Object.values(SKILLS).every((content) => loaded.text.includes(content))) loaded = await nextUpdate();
     showStep(`The agent "${agentId}" subscribed to its memory and loaded both`);
-    showDetail(`Its loaded_skills block holds ${Buffer.byteLength(loaded.value)} bytes.`);
+    showDetail(`Its loaded_skills block holds ${Buffer.byteLength(loaded.text)} bytes.`);
 
     showStep(`Someone calls updateSkill on ${EDITED_SKILL}`);
     showEdit(EDIT);
     const sentAt = performance.now();
     const [changed] = await Promise.all([
       nextUpdate(),
-      mutate(server, "updateSkill", { skillId: EDITED_SKILL, fileEdits: [{ path: "SKILL.md", edits: [EDIT] }] }),
+      client.updateSkill({ skillId: EDITED_SKILL, fileEdits: [{ path: "SKILL.md", edits: [EDIT] }] }).then(accepted),
     ]);
-    if (changed.value !== loaded.value.replace(EDIT.find, EDIT.replace)) {
+    if (changed.text !== loaded.text.replace(EDIT.find, EDIT.replace)) {
       throw new Error("The agent's memory does not hold the edited text.");
     }
     showStep(`${(changed.receivedAt - sentAt).toFixed(1)} ms later the agent has it, without asking`);
-    showChange(loaded.value, changed);
+    showChange(loaded.text, changed.text, changed.splices);
   } finally {
-    await client.dispose();
+    client.close();
   }
 }
 

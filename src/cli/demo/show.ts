@@ -1,5 +1,4 @@
 import { styleText } from "node:util";
-import type { BlockUpdate } from "./agent.js";
 
 const INDENT = "    ";
 
@@ -23,7 +22,7 @@ export function showEdit({ find, replace }: { find: string; replace: string }): 
 }
 
 /** Shows what was pushed, then the changed line of the block between its neighbours. */
-export function showChange(before: string, { value: after, splices }: BlockUpdate): void {
+export function showChange(before: string, after: string, splices: readonly object[]): void {
   showDetail("The server pushed only the difference:");
   for (const splice of splices) console.log(INDENT + styleText("yellow", JSON.stringify(splice)));
 
