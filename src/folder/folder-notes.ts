@@ -4,11 +4,15 @@ const MOST_LISTED = 20;
 /** A SKILL.md below one of these is the skill's own material. */
 const SAMPLES = /(?:^|\/)(?:assets|evals|examples?|fixtures|references?|samples?|templates?|tests?)\//i;
 
+/** Paths for a sentence: the first few, quoted, and a count of the rest. */
+export function listOf(paths: readonly string[]): string {
+  const rest = paths.length - MOST_LISTED;
+  return paths.slice(0, MOST_LISTED).map(quote).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
 /** One note about some paths, or none if there are none. */
 export function noteOn(paths: readonly string[], note: (list: string) => string): string[] {
-  if (paths.length === 0) return [];
-  const rest = paths.length - MOST_LISTED;
-  return [note(paths.slice(0, MOST_LISTED).map(quote).join(", ") + (rest > 0 ? ` and ${rest} more` : ""))];
+  return paths.length === 0 ? [] : [note(listOf(paths))];
 }
 
 /** Says so if a skill's files, given by their paths, include other skills. */

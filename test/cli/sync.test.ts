@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { put } from "../kit/caller.js";
 import { temporaryFolder } from "../kit/cleanup.js";
 import { RECIPE, skillMd, writeFiles } from "../kit/samples.js";
@@ -201,6 +202,17 @@ describe("guards", () => {
     });
     await folder.watch();
     expect(await folder.sync()).toMatchObject({ code: 1, stderr: expect.stringContaining("already running") });
+  });
+
+  test("a lock taken as release 0.1.0 takes it is respected, and what a kill leaves of it is no obstacle", async () => {
+    const { folder } = await syncedTea(server);
+    const file = folder.path(".skillwire-sync/lock");
+    const lock = new Sqlite(file).exec("BEGIN EXCLUSIVE");
+    const journal = readFileSync(`${file}-journal`);
+    expect(await folder.sync()).toMatchObject({ code: 1, stderr: expect.stringContaining("already running") });
+    lock.close();
+    writeFiles(folder.directory, { ".skillwire-sync/lock-journal": journal });
+    expect(await folder.sync()).toMatchObject({ code: 0, stderr: "" });
   });
 
   test("nothing is written or read through a link", async () => {

@@ -1,7 +1,7 @@
 import { quote, Refusal } from "../../errors/refusal.js";
 import { describeFile, type FileEntry, readerOf } from "../../format/files/files.js";
 import { mergeFiles } from "../../format/merge/merge-files.js";
-import { differences, fileAt, type ListedFile, parentsOf, wrongBytes } from "./listing.js";
+import { changesBetween, fileAt, type ListedFile, parentsOf, wrongBytes } from "./listed-version.js";
 import { type LocalFolder, THEIR_COPY, THEY_DELETED } from "./local-folder.js";
 
 const DELETED_NOTE = Buffer.from("This file was deleted on the server.\n");
@@ -21,8 +21,8 @@ interface Sides {
 /** What a folder holds once the server's changes join its edits. A file that cannot take them gets a copy beside it. */
 export async function combine({ base, local, theirs, merging, ...sides }: Sides) {
   const blobs = new Map([...sides.blobs, ...local.blobs]);
-  const unlike = new Set(differences(local.files, theirs).map(({ path }) => path));
-  const incoming = differences(base, theirs).filter(({ path }) => unlike.has(path));
+  const unlike = new Set(changesBetween(local.files, theirs).map(({ path }) => path));
+  const incoming = changesBetween(base, theirs).filter(({ path }) => unlike.has(path));
   const read = readerOf({ blobs }, ({ path }) => {
     throw wrongBytes(path);
   });
@@ -36,7 +36,7 @@ export async function combine({ base, local, theirs, merging, ...sides }: Sides)
       const clashes = ({ path }: ListedFile) => paths.has(path);
       return { ...(await mergeWith([...theirs.filter((file) => !clashes(file)), ...base.filter(clashes)])), paths };
     };
-    const edited = merging === "files" ? differences(base, local.files).map(({ path }) => path) : [];
+    const edited = merging === "files" ? changesBetween(base, local.files).map(({ path }) => path) : [];
     try {
       const merged = await mergeAllBut(new Set(edited)).catch((error) => {
         if (!(error instanceof Refusal)) throw error;

@@ -1,12 +1,21 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { hasCode } from "../../client/skillwire-error.js";
 import { quote } from "../../errors/refusal.js";
+import { listOf } from "../../folder/folder-notes.js";
 import { SKILL_MD } from "../../format/files/files.js";
 import { howToSettle } from "./combine.js";
-import { alike, differences, fileAt, type ListedFile, type Listing, obstructs, sameVersion } from "./listing.js";
+import {
+  alike,
+  changesBetween,
+  fileAt,
+  type ListedFile,
+  type ListedVersion,
+  obstructs,
+  sameVersion,
+} from "./listed-version.js";
 import { type LocalFolder, THEIR_COPY } from "./local-folder.js";
 import type { Standing } from "./remote.js";
-import { done, listOf, type Result } from "./report.js";
+import { done, type Result } from "./report.js";
 import type { SkillFolder } from "./skill-folder.js";
 import type { Base } from "./state.js";
 import type { Sync } from "./step.js";
@@ -22,7 +31,7 @@ const EDITED: Result = {
 export class Edits {
   /** New files that --add would send. */
   unsent: string[] = [];
-  /** The base's files as they were when they were found not to be stale. Only that state may be sent. */
+  /** The folder's files at the time of the check for stale copies. If they change after it, nothing is sent. */
   #judged: readonly ListedFile[] = [];
   readonly #ignored = new Map<string, boolean>();
 
@@ -35,7 +44,7 @@ export class Edits {
   /** Undefined if there are no edits after all. A result means that they are still here, and says why. */
   async handle(base: Base, found: LocalFolder, standing: Standing): Promise<Result | "again" | undefined> {
     const { push, add, state } = this.sync;
-    const changes = differences(base.files, found.files);
+    const changes = changesBetween(base.files, found.files);
     const settling = base.settling?.filter((path) => fileAt(changes, path));
     if (settling?.length !== base.settling?.length) {
       state.setBase(this.name, { ...base, settling });
@@ -44,7 +53,7 @@ export class Edits {
     const fresh = push ? await this.#notIgnored(found.others) : [];
     this.unsent = add ? [] : fresh;
     // Changes that the server has too, as after a push whose answer was not heard. The update takes them in.
-    const unlike = new Set(differences(found.files, standing.target?.files ?? base.files).map(({ path }) => path));
+    const unlike = new Set(changesBetween(found.files, standing.target?.files ?? base.files).map(({ path }) => path));
     const arrived = changes.flatMap(({ path }) => (unlike.has(path) ? [] : path));
     const intact = standing.history === "intact";
     if (intact) {
@@ -54,7 +63,7 @@ export class Edits {
       if (step) return step;
     }
     if (changes.length === 0 && !(add && fresh.length > 0)) return undefined;
-    // A file of the folder's own is never sent just because the server has gained one of its path.
+    // A file that only this folder had must not be sent just because the server has since gained one at the same path.
     const collides = changes.some(({ before }) => !before);
     if (!push || collides || arrived.length > 0 || !intact) return EDITED;
 
@@ -120,7 +129,9 @@ export class Edits {
   }
 
   #renames(base: Base, local: LocalFolder, others: readonly string[]): { from: string; to: string }[] {
-    const missing = differences(base.files, local.files).flatMap(({ before, after }) => (after ? [] : (before ?? [])));
+    const missing = changesBetween(base.files, local.files).flatMap(({ before, after }) =>
+      after ? [] : (before ?? []),
+    );
     return others.flatMap((to) => {
       const from = this.folder.copiedAt(to, missing)?.path;
       return from ? { from, to } : [];
@@ -138,7 +149,7 @@ export class Edits {
     return paths.filter((path) => !this.#ignored.get(path));
   }
 
-  async #push(base: Base, local: LocalFolder, target: Listing | undefined): Promise<Result | "again"> {
+  async #push(base: Base, local: LocalFolder, target: ListedVersion | undefined): Promise<Result | "again"> {
     const { remote, report } = this.sync;
     const { saved, userErrors } = await remote.push(base, local).catch((error) => {
       if (!hasCode(error, "FORBIDDEN")) throw error;

@@ -1,7 +1,7 @@
 import { type FSWatcher, lstatSync, watch } from "node:fs";
 import { join } from "node:path";
 import { whyLeftOut } from "../../folder/left-out.js";
-import { alike, fileAt } from "./listing.js";
+import { alike, fileAt } from "./listed-version.js";
 import { readLocalFolder } from "./local-folder.js";
 import { isSkillName } from "./remote.js";
 import type { Base, SyncState } from "./state.js";

@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { SKILL_MD } from "../../format/files/files.js";
-import { fileAt, type ListedFile, type Listing } from "./listing.js";
+import { fileAt, type ListedFile, type ListedVersion } from "./listed-version.js";
 import { digestsOf, type LocalFolder } from "./local-folder.js";
 
 const SKILLS_KEPT = 16;
 /** Usually only a version or two are new since the last look. */
 const FIRST_PAGE_AGAIN = 4;
 
-export interface PastVersion extends Listing {
+export interface PastVersion extends ListedVersion {
   /** This user saved it from a synced folder. */
   pushedByUser: boolean;
 }
@@ -45,7 +45,7 @@ export class Histories {
 }
 
 /** The versions that a folder may be a whole copy of, going by its SKILL.md. */
-export function versionsLike({ files, blobs }: LocalFolder, history: readonly Listing[]): Listing[] {
+export function versionsLike({ files, blobs }: LocalFolder, history: readonly ListedVersion[]): ListedVersion[] {
   const bytes = blobs.get(fileAt(files, SKILL_MD)?.digest ?? "");
   const digests = bytes ? digestsOf(bytes) : [];
   return history.filter((version) => digests.includes(fileAt(version.files, SKILL_MD)?.digest ?? ""));

@@ -5,7 +5,7 @@ import { isTemporary, isVirtualEnvironment, whyLeftOut } from "../../folder/left
 import { checkFileCount, checkFileSize, checkSkillSize } from "../../format/files/check-files.js";
 import { describeFile, digestOf, type FileEntry } from "../../format/files/files.js";
 import { withLineEndingsOf } from "../../format/files/line-endings.js";
-import { type ListedFile, parentsOf } from "./listing.js";
+import { type ListedFile, parentsOf } from "./listed-version.js";
 
 export const THEIR_COPY = ".server-copy";
 export const THEY_DELETED = ".server-deleted";

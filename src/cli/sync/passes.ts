@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { SkillwireError } from "../../client/skillwire-error.js";
 import { explainError } from "../../errors/system-errors.js";
 import { progress } from "../shared/progress.js";
-import type { Listing } from "./listing.js";
+import type { ListedVersion } from "./listed-version.js";
 import { Reconciliation } from "./reconcile.js";
 import { sweepReplaced } from "./replaced-files.js";
 import { checkSelection } from "./selection.js";
@@ -11,7 +11,7 @@ import type { Sync } from "./step.js";
 export const AT_ONCE = 8;
 
 /** Throws what concerns the server as a whole. One folder's trouble is reported, and stops no other. */
-export async function syncName(sync: Sync, name: string, listed?: Listing): Promise<void> {
+export async function syncName(sync: Sync, name: string, listed?: ListedVersion): Promise<void> {
   try {
     await new Reconciliation(sync, name).run(listed);
   } catch (error) {

@@ -1,13 +1,14 @@
 import { lstatSync } from "node:fs";
 import { quote } from "../../errors/refusal.js";
+import { listOf } from "../../folder/folder-notes.js";
 import { SKILL_MD } from "../../format/files/files.js";
 import { howToSettle, settledBy } from "./combine.js";
 import { Edits } from "./edits.js";
 import { versionsLike } from "./history.js";
-import { alike, differences, fileAt, type ListedFile, type Listing, sameVersion } from "./listing.js";
+import { alike, changesBetween, fileAt, type ListedFile, type ListedVersion, sameVersion } from "./listed-version.js";
 import { type LocalFolder, PARKED } from "./local-folder.js";
 import type { Standing } from "./remote.js";
-import { done, listOf, type Result } from "./report.js";
+import { done, type Result } from "./report.js";
 import { SkillFolder, TRIES } from "./skill-folder.js";
 import type { Base } from "./state.js";
 import type { Step, Sync } from "./step.js";
@@ -34,7 +35,7 @@ export class Reconciliation {
   }
 
   /** `listed` is the name's entry in a catalogue just read, which spares a request for most folders. */
-  async run(listed?: Listing): Promise<void> {
+  async run(listed?: ListedVersion): Promise<void> {
     const { report } = this.sync;
     for (let tries = 0; tries < TRIES; tries++) {
       const step = await this.#step(tries === 0 ? listed : undefined).catch((error) => {
@@ -49,7 +50,7 @@ export class Reconciliation {
     throw new Error("It keeps changing, or something stands where a file must go. Nothing was overwritten.");
   }
 
-  async #step(listed: Listing | undefined): Promise<Step> {
+  async #step(listed: ListedVersion | undefined): Promise<Step> {
     const { state, remote, force } = this.sync;
     const base = state.baseOf(this.name);
     const standing: Standing =
@@ -91,8 +92,7 @@ export class Reconciliation {
     if (force || (untouched && local.others.length === 0)) return this.#advance(base, local, standing);
 
     const step = await this.#edits.handle(base, local, { ...standing, target: incoming });
-    if (step === "again") return step;
-    if (step?.outcome === "conflict") return step;
+    if (step === "again" || step?.outcome === "conflict") return step;
     if (!step) return this.#advance(base, local, standing);
     if (sameVersion(base, target)) return step;
     if (incoming) return this.#update(base, incoming, history);
@@ -106,12 +106,12 @@ export class Reconciliation {
     return alike(local.files, target.files) ? "current" : this.#write(local.files, target);
   }
 
-  async #write(from: readonly ListedFile[] | undefined, target: Listing): Promise<Step> {
+  async #write(from: readonly ListedFile[] | undefined, target: ListedVersion): Promise<Step> {
     return (await this.#folder.write(from, target)) ? done("written", target) : "again";
   }
 
   /** Brings the server's changes into a folder that keeps its edits. */
-  async #update(base: Base, target: Listing, history: Standing["history"]): Promise<Step> {
+  async #update(base: Base, target: ListedVersion, history: Standing["history"]): Promise<Step> {
     const { remote, report } = this.sync;
     const next = { ...target, settling: base.settling };
     const updated = await (history === "intact"
@@ -122,7 +122,7 @@ export class Reconciliation {
   }
 
   /** The folder is there, and holds no skill that sync wrote. */
-  async #arrive(base: Base | undefined, local: LocalFolder, target: Listing): Promise<Step> {
+  async #arrive(base: Base | undefined, local: LocalFolder, target: ListedVersion): Promise<Step> {
     const { state, remote, force } = this.sync;
     if (force) return this.#overwrite(base, target, "replaced");
     // A conflict from before a removal comes back with the skill, unless its copies would have to change.
@@ -147,7 +147,7 @@ export class Reconciliation {
   }
 
   /** The folder's skill is no longer the one to hold. `target` is another of its name, if there is one. */
-  async #retire(base: Base, target: Listing | undefined): Promise<Step> {
+  async #retire(base: Base, target: ListedVersion | undefined): Promise<Step> {
     if (target) return this.#overwrite(base, target, "rescued");
     const left = this.#folder.remove(base);
     if (!left) return "again";
@@ -157,7 +157,7 @@ export class Reconciliation {
 
   async #overwrite(
     base: Base | undefined,
-    target: Listing | undefined,
+    target: ListedVersion | undefined,
     outcome: Result["outcome"],
     lost = false,
   ): Promise<Step> {
@@ -177,8 +177,8 @@ export class Reconciliation {
     }
     if (history === "lost" || history === "no such skill") return this.#conflict(local);
     if (target?.skillId !== base.skillId) return this.#retire(base, target);
-    // A copy that the user may have read already is never changed under them.
-    const changes = differences(base.files, target.files);
+    // The user may be merging from a .server-copy file by hand, so it is never updated while the conflict stands.
+    const changes = changesBetween(base.files, target.files);
     if (changes.length === 0 || changes.some(({ path }) => paths.includes(path))) return this.#conflict(local);
     return this.#update(base, target, history);
   }
@@ -189,7 +189,7 @@ export class Reconciliation {
   }
 
   /** The folder may hold the only copy of a version, and shares no base with the server. */
-  async #diverged(base: Base, target: Listing | undefined): Promise<Step> {
+  async #diverged(base: Base, target: ListedVersion | undefined): Promise<Step> {
     const lost = `The server no longer has ${base.skillId}@${base.number} as it was synced, as after a restore from a backup.`;
     if (!target) return { outcome: "skipped", message: `${lost} The folder is kept: import it or delete it.` };
     this.sync.report.add(this.name, { outcome: "skipped", message: `${lost} Nothing is overwritten.` });

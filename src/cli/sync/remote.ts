@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Client } from "../../client/create-client.js";
+import type { Page } from "../../client/every-node.js";
 import { hasCode } from "../../client/skillwire-error.js";
 import { quote } from "../../errors/refusal.js";
 import { digestOf } from "../../format/files/files.js";
@@ -8,7 +9,7 @@ import { byPrecedence, foldName, idsOfName, isName } from "../../format/names.js
 import { MiB } from "../../util/sizes.js";
 import { downloadFiles } from "../shared/download.js";
 import { Histories, type PastVersion } from "./history.js";
-import { alike, differences, type ListedFile, type Listing, takesPart, wrongBytes } from "./listing.js";
+import { alike, changesBetween, type ListedFile, type ListedVersion, takesPart, wrongBytes } from "./listed-version.js";
 import type { LocalFolder } from "./local-folder.js";
 import {
   SyncCatalogueDocument,
@@ -29,7 +30,7 @@ const SUMMARY = "Edited in a synced folder";
 
 export interface Standing {
   /** What the folder should hold, if anything. */
-  target: Listing | undefined;
+  target: ListedVersion | undefined;
   /** Whether the server has the version that the folder came from. "lost" follows a restore from a backup. */
   history: "intact" | "redacted" | "lost" | "no such skill";
   /** The folder's skill is to be removed for no other reason than that it lacks the label. */
@@ -61,12 +62,12 @@ export class Remote {
   }
 
   /** The version that each selected name should hold, and all that could be selected. */
-  async catalogue(): Promise<{ catalogue: Map<string, Listing>; offers: Offer[] }> {
+  async catalogue(): Promise<{ catalogue: Map<string, ListedVersion>; offers: Offer[] }> {
     const skills = new Map<string, SyncSkillFragment>();
     const page = async (range: Range) =>
       (await this.client.request(SyncCatalogueDocument, { label: this.label, ...range })).skills;
     for await (const skill of paged(page)) skills.set(skill.id, skill);
-    const catalogue = new Map<string, Listing>();
+    const catalogue = new Map<string, ListedVersion>();
     for (const { name } of skills.values()) {
       const target = this.#selects(name) && firstUsable(byPrecedence(this.#idsOf(name)).map((id) => skills.get(id)));
       if (target) catalogue.set(name, target);
@@ -109,7 +110,7 @@ export class Remote {
     this.#bytes.clear();
   }
 
-  async lookUp(name: string, base: Listing | undefined): Promise<Standing> {
+  async lookUp(name: string, base: ListedVersion | undefined): Promise<Standing> {
     const ids = this.#idsOf(name);
     const variables = {
       ...ids,
@@ -124,23 +125,23 @@ export class Remote {
     const { version, archived } = reply.base;
     const unlabelled = selected && !target && !archived;
     if (version?.redacted) return { target, unlabelled, history: "redacted" };
-    const intact = version && alike(listingOf(base.skillId, version).files, base.files);
+    const intact = version && alike(listedVersion(base.skillId, version).files, base.files);
     return { target, unlabelled, history: intact ? "intact" : "lost" };
   }
 
-  async latest(skillId: string): Promise<Listing> {
+  async latest(skillId: string): Promise<ListedVersion> {
     const { skill } = await this.client.request(SyncLatestDocument, { id: skillId });
     if (!skill) throw new Error(`${skillId} is no longer on the server.`);
-    return listingOf(skillId, skill.latest);
+    return listedVersion(skillId, skill.latest);
   }
 
   /** The bytes of these files of a version, by digest. */
-  async download(version: Listing, files: readonly ListedFile[]): Promise<Map<string, Buffer>> {
+  async download(version: ListedVersion, files: readonly ListedFile[]): Promise<Map<string, Buffer>> {
     const downloaded = await downloadFiles(this.client, version, files);
     return new Map(downloaded.map(({ digest, bytes }) => [digest, bytes]));
   }
 
-  async read(version: Listing, file: ListedFile): Promise<Buffer> {
+  async read(version: ListedVersion, file: ListedFile): Promise<Buffer> {
     const bytes = this.#bytes.get(file.digest) ?? (await this.download(version, [file])).get(file.digest);
     if (!bytes) throw wrongBytes(file.path);
     this.#bytes.set(file.digest, bytes);
@@ -149,7 +150,7 @@ export class Remote {
 
   /** The key follows from the edit, so a run that was killed before it heard the answer saves nothing twice. */
   async push({ skillId, number, files, stamp }: Base, local: LocalFolder) {
-    const changes = differences(files, local.files);
+    const changes = changesBetween(files, local.files);
     const fileChanges = changes.flatMap(({ path, after }) => {
       const content = after && local.blobs.get(after.digest)?.toString("base64");
       return content === undefined ? [] : { path, content, encoding: "BASE64" as const, executable: after?.executable };
@@ -163,18 +164,13 @@ export class Remote {
       idempotencyKey: digestOf(JSON.stringify([stamp, changes])),
     };
     const { version, userErrors } = (await this.client.request(SyncPushDocument, { input })).updateSkill;
-    return { saved: version ? listingOf(skillId, version) : undefined, userErrors };
+    return { saved: version ? listedVersion(skillId, version) : undefined, userErrors };
   }
 }
 
 interface Range {
   first: number;
   after: string | null | undefined;
-}
-
-interface Page<Item> {
-  nodes: Item[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
 /** Asks for smaller pages if one is too costly. `firstPage` suits a reader that will probably stop early. */
@@ -197,13 +193,13 @@ export function isSkillName(name: string): boolean {
   return isName(name) && foldName(name) === name;
 }
 
-function firstUsable(skills: (SyncSkillFragment | null | undefined)[]): Listing | undefined {
+function firstUsable(skills: (SyncSkillFragment | null | undefined)[]): ListedVersion | undefined {
   const skill = skills.find((skill) => skill?.version && !skill.archived);
-  return skill?.version ? listingOf(skill.id, skill.version) : undefined;
+  return skill?.version ? listedVersion(skill.id, skill.version) : undefined;
 }
 
 /** Paths are checked again, as they are about to be written. */
-function listingOf(skillId: string, { number, files }: SyncVersionFragment): Listing {
+function listedVersion(skillId: string, { number, files }: SyncVersionFragment): ListedVersion {
   const checked = files.map((file) => ({ ...file, path: parsePath(file.path) }));
   checkPathConflicts(checked.map(({ path }) => path));
   return { skillId, number, files: checked.filter(takesPart) };

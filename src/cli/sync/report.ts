@@ -1,6 +1,6 @@
-import { quote } from "../../errors/refusal.js";
+import { listOf } from "../../folder/folder-notes.js";
 import { plain, print, printJson, warn } from "../shared/output.js";
-import type { Listing } from "./listing.js";
+import type { ListedVersion } from "./listed-version.js";
 
 const DONE = ["written", "adopted", "pushed", "removed", "refreshed", "replaced"] as const;
 /** The folder is not current, though nothing went wrong. */
@@ -15,15 +15,8 @@ export interface Result {
   paths?: readonly string[];
 }
 
-const PATHS_SHOWN = 20;
-
-export function done(outcome: Result["outcome"], { skillId, number }: Listing): Result {
+export function done(outcome: Result["outcome"], { skillId, number }: ListedVersion): Result {
   return { outcome, skillId, version: number };
-}
-
-export function listOf(paths: readonly string[]): string {
-  const shown = paths.slice(0, PATHS_SHOWN).map((path) => quote(path));
-  return shown.join(", ") + (paths.length > PATHS_SHOWN ? ` and ${paths.length - PATHS_SHOWN} more` : "");
 }
 
 /** Prints what happens to each folder. A standing trouble is said once, until it ends or becomes another. */

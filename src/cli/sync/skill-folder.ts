@@ -2,7 +2,15 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { combine, type Merging } from "./combine.js";
 import { isSkillMd, keepCopies } from "./kept-files.js";
-import { differences, fileAt, type ListedFile, type Listing, obstructs, sameContent } from "./listing.js";
+import {
+  changesBetween,
+  fileAt,
+  filesGained,
+  type ListedFile,
+  type ListedVersion,
+  obstructs,
+  sameContent,
+} from "./listed-version.js";
 import {
   digestsOf,
   type Expected,
@@ -44,7 +52,7 @@ export class SkillFolder {
   }
 
   /** From now on, these files are read in the line endings that they have in this version. */
-  async learnLineEndings(version: Listing, files: readonly ListedFile[]): Promise<void> {
+  async learnLineEndings(version: ListedVersion, files: readonly ListedFile[]): Promise<void> {
     await Promise.all(files.map(async (file) => this.#models.set(file.path, await this.remote.read(version, file))));
   }
 
@@ -58,8 +66,8 @@ export class SkillFolder {
     return files.find(({ digest }) => digests.includes(digest));
   }
 
-  async write(from: readonly ListedFile[] | undefined, target: Listing): Promise<boolean> {
-    const wanted = differences(from ?? [], target.files).flatMap(({ after }) => after ?? []);
+  async write(from: readonly ListedFile[] | undefined, target: ListedVersion): Promise<boolean> {
+    const wanted = filesGained(from ?? [], target.files);
     return this.#swap(from, target.files, await this.remote.download(target, wanted), target);
   }
 
@@ -71,7 +79,7 @@ export class SkillFolder {
     return this.#swap(local.files, to, await this.remote.download(base, wanted), base);
   }
 
-  /** Puts the base's text beside each of these paths, as in a conflict. */
+  /** Asks the user whether these paths are meant as edits, by putting the base's text beside each, as in a conflict. */
   async question(local: LocalFolder, base: Base, paths: readonly string[]): Promise<boolean> {
     const wanted = base.files.filter(({ path }) => paths.includes(path));
     const copies = wanted.map((file) => ({ ...file, path: file.path + THEIR_COPY }));
@@ -86,19 +94,14 @@ export class SkillFolder {
    */
   async overwrite(
     base: Base | undefined,
-    target: Listing | undefined,
+    target: ListedVersion | undefined,
     lost: boolean,
   ): Promise<{ kept?: string } | undefined> {
     const [held, wanted] = [base?.files ?? [], target?.files ?? []];
     const left = (base?.left ?? []).flatMap((path) => [path, path + PARKED]);
     const markers = this.read(held).unsettled;
     const local = this.read([...held, ...[...left, ...markers].map((path) => ({ path }))], wanted);
-    const blobs = target
-      ? await this.remote.download(
-          target,
-          differences(local.files, wanted).flatMap(({ after }) => after ?? []),
-        )
-      : new Map();
+    const blobs = target ? await this.remote.download(target, filesGained(local.files, wanted)) : new Map();
     const next = target ?? (base && emptied(base));
     if (!next) return {};
     const onServer = new Set([...wanted, ...(lost ? [] : held)].map(({ digest }) => digest));
@@ -128,16 +131,14 @@ export class SkillFolder {
     merging: Merging,
     baseBytes?: (files: ListedFile[]) => Promise<ReadonlyMap<string, Buffer>>,
   ): Promise<boolean> {
-    const changes = differences(base, theirs.files);
+    const changes = changesBetween(base, theirs.files);
     const returning = this.state.baseOf(this.name)?.left ?? [];
     if (changes.length === 0 && returning.length === 0) {
       this.state.setBase(this.name, theirs);
       return true;
     }
-    const [added, replaced] = [
-      changes.flatMap(({ after }) => after ?? []),
-      changes.flatMap(({ before }) => before ?? []),
-    ];
+    const added = changes.flatMap(({ after }) => after ?? []);
+    const replaced = changes.flatMap(({ before }) => before ?? []);
     const blobs = new Map([...(await this.remote.download(theirs, added)), ...((await baseBytes?.(replaced)) ?? [])]);
     const parked = returning.filter(isSkillMd).map((path) => ({ path: path + PARKED }));
     for (let tries = 0; tries < TRIES; tries++) {
@@ -162,6 +163,6 @@ export class SkillFolder {
   }
 }
 
-function emptied({ skillId, number }: Listing): Listing {
+function emptied({ skillId, number }: ListedVersion): ListedVersion {
   return { skillId, number, files: [] };
 }

@@ -3,7 +3,7 @@ import { isBinary } from "../../format/diff/diff.js";
 import { MiB } from "../../util/sizes.js";
 import type { GitTraces } from "./git-traces.js";
 import type { PastVersion } from "./history.js";
-import { type Difference, differences, fileAt, type ListedFile, type Listing } from "./listing.js";
+import { type Change, changesBetween, fileAt, type ListedFile, type ListedVersion } from "./listed-version.js";
 import { digestsOf, type LocalFolder } from "./local-folder.js";
 import type { Remote } from "./remote.js";
 import type { Base } from "./state.js";
@@ -25,7 +25,7 @@ export interface Staleness {
 }
 
 export class StaleCheck {
-  readonly #distanceTo = memoize(({ files }: Listing) => differences(files, this.local.files).length);
+  readonly #distanceTo = memoize(({ files }: ListedVersion) => changesBetween(files, this.local.files).length);
   readonly #gitCopyOf = memoize((path: string) => this.git.copyOf(path));
 
   constructor(
@@ -42,9 +42,10 @@ export class StaleCheck {
    * is `pushing` is asked.
    */
   async judge(meant: ReadonlySet<string>, settled: ReadonlySet<string>, pushing: boolean): Promise<Staleness> {
-    const changes = differences(this.base.files, this.local.files).filter(({ path }) => !meant.has(path));
+    const changes = changesBetween(this.base.files, this.local.files).filter(({ path }) => !meant.has(path));
     const [stale, doubtful]: [string[], string[]] = [[], []];
-    const [exactly, seemingly]: [Listing[], Listing[]] = [[], []];
+    // The versions that the folder's files were certainly, or only possibly, copied from.
+    const [exactly, seemingly]: [ListedVersion[], ListedVersion[]] = [[], []];
     for (const change of changes) {
       if (!change.after) continue;
       const copied = this.#copiedFrom(change);
@@ -63,17 +64,17 @@ export class StaleCheck {
     const missing = new Set(changes.flatMap(({ path, after }) => (after || settled.has(path) ? [] : path)));
     if (missing.size === 0) return { stale, doubtful };
 
-    // A version that differs from the base in nothing but the lack of these files. Deleting them by hand leaves the
-    // very folder that "git clean" or a checkout does.
+    // These are the older versions that equal the base without the missing files. A folder like one of them is
+    // ambiguous: the user may have deleted the files, or "git clean" or a checkout may have.
     const beforeAdding = this.history.filter(
       ({ number, files }) =>
         number < this.base.number &&
-        differences(files, this.base.files).every(({ path, before }) => !before && missing.has(path)),
+        changesBetween(files, this.base.files).every(({ path, before }) => !before && missing.has(path)),
     );
     const mayBeMeant = edited || (pushing && !(await this.git.stashedSinceSync()));
     (mayBeMeant ? seemingly : exactly).push(...beforeAdding);
     for (const path of missing) {
-      const lacks = ({ number, files }: Listing) => number < this.base.number && !fileAt(files, path);
+      const lacks = ({ number, files }: ListedVersion) => number < this.base.number && !fileAt(files, path);
       if (exactly.some(lacks)) stale.push(path);
       else if (seemingly.some(lacks) || (await this.git.stashedSinceSync())) doubtful.push(path);
     }
@@ -81,11 +82,11 @@ export class StaleCheck {
   }
 
   /** Of the versions that have this very file, the one that is most like the folder. */
-  #copiedFrom({ path, before, after }: Difference): Listing | undefined {
+  #copiedFrom({ path, before, after }: Change): ListedVersion | undefined {
     if (!after) return undefined;
     const digests = digestsOf(this.#bytesOf(after));
     const onlyModeChanged = before?.digest === after.digest;
-    let best: { version: Listing; distance: number } | undefined;
+    let best: { version: ListedVersion; distance: number } | undefined;
     for (const version of this.history) {
       const file = fileAt(version.files, path);
       if (!file || !digests.includes(file.digest)) continue;
@@ -96,8 +97,10 @@ export class StaleCheck {
     return best?.version;
   }
 
-  /** An editor's undo also gives an older version's text. That is likely if git has another, and no one else saved. */
-  async #mayBeOwnUndo({ path, before, after }: Difference, copied: Listing): Promise<boolean> {
+  /**
+   * Undoing in an editor also gives an older text. That is likely if git holds a different one and no one else saved.
+   */
+  async #mayBeOwnUndo({ path, before, after }: Change, copied: ListedVersion): Promise<boolean> {
     const since = this.history.filter(({ number }) => number > copied.number && number <= this.base.number);
     if (!before || !after || since.length === 0 || !since.every(({ pushedByUser }) => pushedByUser)) return false;
     if (isBinary(this.#bytesOf(after))) return false;
@@ -105,13 +108,13 @@ export class StaleCheck {
     return !inGit || !digestsOf(inGit).includes(after.digest);
   }
 
-  async #editedFrom({ path, before, after }: Difference): Promise<Listing | undefined> {
+  async #editedFrom({ path, before, after }: Change): Promise<ListedVersion | undefined> {
     if (!before || !after || before.digest === after.digest || before.size > EARLIER.bytes) return undefined;
     const edited = this.#bytesOf(after);
     if (isBinary(edited)) return undefined;
     const seen = new Set([before.digest]);
     let othersSaved = false;
-    let next = { version: this.base as Listing, file: before, byOthers: false };
+    let next = { version: this.base as ListedVersion, file: before, byOthers: false };
     for (const version of this.history.filter(({ number }) => number <= this.base.number)) {
       const file = fileAt(version.files, path);
       if (seen.size > EARLIER.texts) break;

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import {
-  closeSync,
+  appendFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
-  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -12,17 +11,19 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import Sqlite from "better-sqlite3";
 import { quote } from "../../errors/refusal.js";
-import { type Listing, takesPart } from "./listing.js";
+import { lockFile } from "../../util/lock-file.js";
+import { type ListedVersion, takesPart } from "./listed-version.js";
 import { EVERYTHING, type Selection } from "./selection.js";
 
 const STATE = ".skillwire-sync";
 const IGNORE_ALL = "*\n";
 
 /** The version that a folder was last brought up to. Whatever differs from it is a local edit. */
-export interface NewBase extends Listing {
-  /** Paths that were in conflict. What the user makes of them is meant, however much it is like an older version. */
+export interface NewBase extends ListedVersion {
+  /**
+   * Paths that were in conflict. What the user then saves there counts as an edit, even if it is like an older version.
+   */
   settling?: readonly string[] | undefined;
   /** Once the skill is removed, and `files` is empty: the edited files that stayed behind. */
   left?: readonly string[] | undefined;
@@ -38,7 +39,7 @@ export class SyncState {
   readonly directory: string;
   /** Is told just before a skill's folder is moved. Windows moves none that has a watched folder inside. */
   beforeMoving: ((name: string) => void) | undefined;
-  readonly #lock: Sqlite.Database;
+  readonly #lock: { close(): void };
 
   constructor(directory: string) {
     this.directory = resolve(directory);
@@ -50,7 +51,14 @@ export class SyncState {
         throw new Error(`${folder} is or holds a link, and sync writes through none. Remove the link.`);
       }
     }
-    this.#lock = takeLock(this.path("lock"), directory);
+    const lock = this.path("lock");
+    // SQLite does not say why it cannot open a file. This comes first, since closing a file drops the lock on it.
+    appendFileSync(lock, "");
+    this.#lock = lockFile(
+      lock,
+      `Another sync is already running on ${directory}. Stop it first.`,
+      ({ message }) => new Error(`Cannot lock ${lock}: ${message}. Delete it, or sync a folder on a local disk.`),
+    );
     try {
       if (this.#read(this.path(".gitignore")) !== IGNORE_ALL) this.#write(this.path(".gitignore"), IGNORE_ALL);
     } catch (error) {
@@ -148,22 +156,5 @@ export function atPath(path: string, work: () => void): void {
     work();
   } catch (error) {
     throw Object.assign(error as Error, { path, dest: undefined });
-  }
-}
-
-/** The operating system drops SQLite's file lock when the process dies, however it dies. */
-function takeLock(file: string, directory: string): Sqlite.Database {
-  // SQLite does not say why it cannot open a file. No other descriptor may be closed once the lock is held.
-  closeSync(openSync(file, "a"));
-  const lock = new Sqlite(file, { timeout: 0 });
-  try {
-    // A journal on disk would need space, which a full disk lacks.
-    return lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-  } catch (error) {
-    lock.close();
-    if (!(error instanceof Sqlite.SqliteError)) throw error;
-    if (error.code === "SQLITE_BUSY")
-      throw new Error(`Another sync is already running on ${directory}. Stop it first.`);
-    throw new Error(`Cannot lock ${file}: ${error.message}. Delete it, or sync a folder on a local disk.`);
   }
 }

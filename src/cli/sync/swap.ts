@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { digestOf, SKILL_MD } from "../../format/files/files.js";
 import { isName } from "../../format/names.js";
-import { type Difference, differences, type ListedFile, parentsOf, wrongBytes } from "./listing.js";
+import { type Change, changesBetween, type ListedFile, parentsOf, wrongBytes } from "./listed-version.js";
 import { setAside } from "./replaced-files.js";
 import { atPath, type NewBase, type SyncState } from "./state.js";
 
@@ -25,7 +25,7 @@ export interface Swap {
 
 interface Plan {
   name: string;
-  steps: Difference[];
+  steps: Change[];
   base: NewBase;
 }
 
@@ -41,10 +41,14 @@ function statOf(path: string): fs.Stats | undefined {
 
 const digestOnDisk = (file: ListedFile | undefined) => file?.digestOnDisk ?? file?.digest;
 
-/** False, with nothing changed, if a file that would be replaced is no longer as it was read. A failure changes nothing. */
+/**
+ * False, with nothing changed, if a file that would be replaced is no longer as it was read. A failure changes nothing.
+ */
 export function swapFolder(state: SyncState, { name, from, to, blobs, base }: Swap): boolean {
   finishSwap(state);
-  const steps = differences(from ?? [], to).sort((a, b) => Number(a.path === SKILL_MD) - Number(b.path === SKILL_MD));
+  const steps = changesBetween(from ?? [], to).sort(
+    (a, b) => Number(a.path === SKILL_MD) - Number(b.path === SKILL_MD),
+  );
   if (from && steps.length === 0) {
     state.setBase(name, base);
     return true;
@@ -161,7 +165,7 @@ function createFolder(state: SyncState, plan: Plan): boolean {
 }
 
 /** Throws if the folder could not take the change, which is better known before any of it is made. */
-function isAsRead(folder: string, steps: readonly Difference[]): boolean {
+function isAsRead(folder: string, steps: readonly Change[]): boolean {
   if (!statOf(folder)?.isDirectory()) return false;
   fs.accessSync(folder, fs.constants.W_OK);
   const deleted = new Set(steps.flatMap(({ path, after }) => (after ? [] : path.toLowerCase())));

@@ -1,6 +1,7 @@
 import { quote } from "../../errors/refusal.js";
 import { whyLeftOut } from "../../folder/left-out.js";
-import type { FileEntry } from "../../format/files/files.js";
+import { changedFiles } from "../../format/diff/diff.js";
+import { byPath, type FileEntry } from "../../format/files/files.js";
 
 export interface ListedFile extends Pick<FileEntry, "path" | "size" | "digest" | "executable"> {
   /** Of a local file. It differs from `digest` if the file was read in other line endings than it has. */
@@ -8,33 +9,37 @@ export interface ListedFile extends Pick<FileEntry, "path" | "size" | "digest" |
 }
 
 /** One version of one skill, without its bytes. */
-export interface Listing {
+export interface ListedVersion {
   skillId: string;
   number: number;
   files: readonly ListedFile[];
 }
 
-/** One path's state on two sides. Undefined: no such file. */
-export interface Difference {
+/** One path's state on two sides. A side that has no such file is absent. */
+export interface Change {
   path: string;
-  before: ListedFile | undefined;
-  after: ListedFile | undefined;
+  before?: ListedFile;
+  after?: ListedFile;
 }
 
-export function differences(before: readonly ListedFile[], after: readonly ListedFile[]): Difference[] {
-  const old = new Map(before.map((file) => [file.path, file]));
-  const now = new Map(after.map((file) => [file.path, file]));
-  return [...new Set([...old.keys(), ...now.keys()])]
-    .map((path) => ({ path, before: old.get(path), after: now.get(path) }))
-    .filter(({ before, after }) => before?.digest !== after?.digest || before?.executable !== after?.executable);
+/** `changedFiles`, for lists in any order. It reads no field that a listed file lacks. */
+export function changesBetween(before: readonly ListedFile[], after: readonly ListedFile[]): Change[] {
+  const inOrder = (files: readonly ListedFile[]) =>
+    [...new Map(files.map((file) => [file.path, file as FileEntry])).values()].sort(byPath);
+  return changedFiles(inOrder(before), inOrder(after));
+}
+
+/** The files of `after` that `before` lacks, or has in another form. */
+export function filesGained(before: readonly ListedFile[], after: readonly ListedFile[]): ListedFile[] {
+  return changesBetween(before, after).flatMap((change) => change.after ?? []);
 }
 
 export function alike(a: readonly ListedFile[], b: readonly ListedFile[]): boolean {
-  return a.length === b.length && differences(a, b).length === 0;
+  return a.length === b.length && changesBetween(a, b).length === 0;
 }
 
 /** Numbers alone prove nothing: a store restored from a backup gives them out again. */
-export function sameVersion(a: Listing | undefined, b: Listing | undefined): boolean {
+export function sameVersion(a: ListedVersion | undefined, b: ListedVersion | undefined): boolean {
   return !!a && !!b && a.skillId === b.skillId && a.number === b.number && alike(a.files, b.files);
 }
 
@@ -63,7 +68,7 @@ export function obstructs(files: readonly { path: string }[]): (path: string) =>
   return (path) => folders.has(path) || parentsOf(path).some((parent) => paths.has(parent));
 }
 
-/** The paths that scans leave out belong to the folder's user. */
+/** Sync neither writes nor sends a path that an import would leave out, such as one in .git or node_modules. */
 export function takesPart({ path }: ListedFile): boolean {
   return !path.split("/").some(whyLeftOut);
 }
