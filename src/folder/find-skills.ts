@@ -44,7 +44,7 @@ export interface Skipped {
 }
 
 export interface SearchOptions {
-  /** Words a folder's failure. */
+  /** The message for a folder that could not be listed. */
   unlisted?(error: unknown): string;
   /** Whether a SKILL.md holds nothing but a path. */
   isOnlyPath?(realPath: string): Promise<boolean>;
@@ -62,7 +62,8 @@ type Found = { skills: Folder[]; skipped: Skipped[] };
 /** Finds the outermost folders that hold a SKILL.md, in the order of `outermostFirst`. */
 export async function findSkills(tree: Listable, options: SearchOptions = {}): Promise<Found> {
   const found = await search(tree, options, false);
-  // A rule such as "*" may let chosen skills through. If it lets none, it says nothing about which ones are private.
+  // A .gitignore of "*" may list exceptions. If it hides every skill, it singles none out as private, and is
+  // disregarded.
   const isAllHidden = found.skills.length === 0 && found.skipped.some(({ message }) => message === IGNORED);
   return isAllHidden ? search(tree, options, true) : found;
 }

@@ -102,7 +102,9 @@ function copyKey({ wanted, fingerprint }: Claim): string {
   return `${wanted}/${fingerprint}`;
 }
 
-/** A new folder named like one that has gone is that one, moved. The more of their paths' ends agree, the sooner. */
+/**
+ * A new folder with the name of one that has vanished is taken as a move. Paths that end most alike are paired first.
+ */
 function followMoves(
   newcomers: readonly Claim[],
   vacated: Map<string, string>,

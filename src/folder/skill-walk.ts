@@ -138,7 +138,7 @@ export class SkillWalk {
     }
   }
 
-  /** A link must not carry off what would stay local under its own name. */
+  /** A file that stays local, such as one that git ignores, must not be sent through a link to it. */
   private standingInGit(entry: Content, own: GitPath | undefined, target: GitPath | undefined): Standing | undefined {
     const judgesTarget = entry.linked && this.tree.links?.sharesCheckout(entry.realPath, this.skill);
     const paths = judgesTarget ? [own, target] : [own];

@@ -23,8 +23,7 @@ import type { Checkouts } from "./git/checkouts.js";
 import { pathFrom } from "./git/git.js";
 import { GIT_MODE, type GitPath, isBlob } from "./git/git-files.js";
 import { asPrefix, RulesOnDisk } from "./git/git-rules.js";
-import type { IgnoreRules } from "./git/ignore-rules.js";
-import { ANY_PATH } from "./git/ignore-rules.js";
+import { ANY_PATH, type IgnoreRules } from "./git/ignore-rules.js";
 import { isPrivate, isVirtualEnvironment, OWN_DATA, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
 import type { Links, ReadableTree } from "./readable-tree.js";
 import { STAND_IN_BYTES } from "./stand-ins.js";
@@ -105,7 +104,9 @@ export class Tree implements ReadableTree {
     return rules.ignores(path) && rules.sparing(chosen).ignores(path);
   }
 
-  /** Git itself speaks for a skill that it can see. A tree that is read without git looks at nothing above itself. */
+  /**
+   * Undefined if git lists the skill's files itself, or if the tree is read without git, when no rule above it counts.
+   */
   async rulesAround({ realPath, source }: Folder): Promise<IgnoreRules | undefined> {
     if (!this.checkouts || (await this.checkouts.lookUp(realPath))?.child(SKILL_MD)?.visible) return undefined;
     return this.rules.around(realPath, source);
@@ -179,7 +180,7 @@ export class Tree implements ReadableTree {
       linkText,
       ...(await this.follow(entry.isFile() ? resolve(folder, linkText) : path)),
     };
-    // A SKILL.md may link outside with no one asking, so it must not be a way to read any file at all.
+    // A SKILL.md that links outside is followed without --follow-links, so it must not give access to just any file.
     if (
       link.kind === "file" &&
       isSkillMd(link) &&
@@ -249,7 +250,7 @@ function kindOf(entry: Dirent | Stats, realPath: string): Resolved {
 }
 
 /** Whether `path` is `folder` or lies inside it. */
-export function contains(folder: string, path: string): boolean {
+function contains(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }

@@ -20,7 +20,7 @@ export async function writeSkillFolder(folder: string, files: readonly FileBytes
   const subfolders = checkDestination(folder, files);
   const made: string[] = [];
   const replacements: [staged: string, target: string][] = [];
-  // Other skills may be going into the same parent, so it is not this call's to take back.
+  // Other skills may be going into the same parent, so a failure here must not remove it.
   mkdirSync(dirname(resolve(folder)), { recursive: true });
   try {
     for (const subfolder of subfolders) if (mkdirSync(subfolder, { recursive: true })) made.push(subfolder);

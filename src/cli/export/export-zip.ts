@@ -16,8 +16,7 @@ import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import { Refusal } from "../../errors/refusal.js";
 import { explainError, isSystemError } from "../../errors/system-errors.js";
-import type { FileBytes } from "../../folder/write-skill-folder.js";
-import { checkPlainPaths } from "../../folder/write-skill-folder.js";
+import { checkPlainPaths, type FileBytes } from "../../folder/write-skill-folder.js";
 import type { Outcome } from "../shared/outcomes.js";
 import type { Chosen } from "./choose-skills.js";
 

@@ -27,7 +27,10 @@ export async function ignoredByGit(folder: string, paths: readonly string[]): Pr
   }
 }
 
-/** Git will not speak for a checkout inside its own, so it is asked about that folder, and the inner one for the rest. */
+/**
+ * Git gives no answer for paths in a nested checkout. The outer one is asked about that folder, the inner about its
+ * files.
+ */
 async function askGit(top: string, paths: readonly string[]): Promise<Set<string>> {
   const tops = new Map<string, string | undefined>();
   const byStandIn = new Map<string, string[]>();

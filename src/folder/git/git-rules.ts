@@ -24,7 +24,10 @@ export class RulesOnDisk {
     return rules;
   }
 
-  /** The same without its own .gitignore. They reach up to the top of its checkout, or else of the disk. */
+  /**
+   * The rules for a folder's entries, without its own .gitignore. They reach up to the top of its checkout, or else of
+   * the disk.
+   */
   async above(folder: string): Promise<IgnoreRules> {
     if (findTop(folder, this.tops) === folder) return excludesOf(folder);
     return dirname(folder) === folder ? new IgnoreRules() : this.inside(dirname(folder));

@@ -22,7 +22,7 @@ export function ImportReview({ plan, onPlan, onWriting, onClose }: Props) {
   const { results, done, error } = useImportRun(plan);
   const writing = !dryRun && !done;
   useEffect(() => onWriting(writing), [writing, onWriting]);
-  // The ways out stay in place while the next dry run is under way.
+  // The choices for names that are taken stay on screen while the next dry run is under way.
   const [settled, setSettled] = useState(results);
   if (done && !error && settled !== results) setSettled(results);
 

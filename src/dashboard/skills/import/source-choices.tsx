@@ -14,7 +14,7 @@ interface Props {
 
 const OWNERS_OFFERED = 3;
 
-/** A source's origin, and the ways out when its skills' names are taken. */
+/** A source's origin, and the choices on offer when its skills' names are taken. */
 export function SourceChoices({ source, choices, clashes, onChange }: Props) {
   const { origin, prefix, takeOver } = choices;
   const change = (some: Partial<Choices>) => onChange({ ...choices, ...some });

@@ -1,4 +1,4 @@
-// A browser shows a page neither the links nor the modes in a folder, so what the skill has stands for them.
+// A browser shows a page neither the links nor the modes in a folder, so the stored skill's files and modes are kept.
 import type { Client } from "../../../client/create-client.js";
 import type { ImportSkillsInput, SkillFolderInput } from "../../../client/operations.generated.js";
 import { accepted } from "../../../client/skillwire-error.js";
