@@ -68,6 +68,25 @@ test("a wrong count says how many and where", async () => {
   });
 });
 
+test.each([1, 2])("places that overlap are refused with a count of %i, and both are shown", async (count) => {
+  const row = { path: "a.md", line: 2, text: "| 0 | 0 | 0 |" };
+  expect(await problemOf("Sum\n| 0 | 0 | 0 |\n", { find: "| 0 | 0 |", replace: "| 1 | 1 |", count })).toMatchObject({
+    code: "COUNT_MISMATCH",
+    message: expect.stringContaining('overlap: after "Sum\\n" and after "Sum\\n| 0 ". No count'),
+    matchCount: 2,
+    excerpts: [row, row],
+  });
+});
+
+test("a larger count replaces from left to right", async () => {
+  expect(await edit("     a", { find: "  ", replace: "\t", count: 2 })).toBe("\t\t a");
+});
+
+test("a long find that overlaps itself everywhere is counted to the end", async () => {
+  const { matchCount, excerpts } = await problemOf("a".repeat(MiB - 1), { find: "a".repeat(MiB / 2), replace: "" });
+  expect([matchCount, excerpts.length]).toEqual([MiB / 2, 10]);
+});
+
 test.each([
   ["    Run the migrations,  then restart", 4, "white space"],
   ['Check the "staging" site', 3, "quotes"],
@@ -118,11 +137,12 @@ test("a find that nearly matches everywhere is still searched to the end", async
 test("finds the same offsets as indexOf, with needles short and long", () => {
   const runs = (maxLength) =>
     fc.string({ unit: fc.constantFrom("a", "b", "ab", "a".repeat(130), "c".repeat(40)), minLength: 1, maxLength });
-  const property = fc.property(runs(6), fc.array(runs(4)), (needle, gaps) => {
+  const property = fc.property(runs(6), fc.array(runs(4)), fc.boolean(), (needle, gaps, overlap) => {
     const text = gaps.join(needle);
     const [expected, actual] = [[], []];
-    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) expected.push(at);
-    forEachMatch(Buffer.from(text), Buffer.from(needle), (at) => actual.push(at));
+    for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + (overlap ? 1 : needle.length)))
+      expected.push(at);
+    forEachMatch(Buffer.from(text), Buffer.from(needle), (at) => actual.push(at), overlap);
     expect(actual).toEqual(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
@@ -134,6 +154,10 @@ test("an edit is split and join when its count is right, and a refusal otherwise
   const property = fc.asyncProperty(...inputs, async (before, find, replace) => {
     const parts = before.split(find);
     const count = parts.length - 1;
+    if (count === 1 && before.indexOf(find) !== before.lastIndexOf(find)) {
+      expect((await problemOf(before, { find, replace })).message).toContain("overlap");
+      return;
+    }
     if (count > 0) expect(await edit(before, { find, replace, count })).toBe(parts.join(replace));
     const problem = await problemOf(before, { find, replace, count: count + 1 });
     expect(problem).toMatchObject({ code: count > 0 ? "COUNT_MISMATCH" : "NO_MATCH", matchCount: count });

@@ -23,18 +23,41 @@ function opening({ path, editIndex, find }: Miss, outcome: string): string {
 }
 
 export function refuseCountMismatch(miss: Miss, expected: number, matchCount: number, offsets: number[]): never {
+  const advice =
+    matchCount > expected
+      ? `Add surrounding text to find to single out what you mean, or set count to ${matchCount} to replace them all.`
+      : `Set count to ${matchCount} if that is all you mean to replace.`;
+  return refuseMatches(miss, matchCount, offsets, `but count is ${expected}. ${advice}`);
+}
+
+export function refuseOverlap(miss: Miss, matchCount: number, offsets: number[]): never {
+  // The places are often on one line, where their excerpts are alike, so each is shown with what comes before it.
+  const [first, second] = offsets.map((at) =>
+    quote(
+      miss.bytes
+        .toString("utf8", Math.max(0, at - MARGIN), at)
+        .slice(-12)
+        .toWellFormed(),
+    ),
+  );
+  const advice = "No count can replace them all. Add surrounding text to find to single out the one you mean.";
+  return refuseMatches(
+    miss,
+    matchCount,
+    offsets,
+    `in places that overlap: after ${first} and after ${second}. ${advice}`,
+  );
+}
+
+function refuseMatches(miss: Miss, matchCount: number, offsets: number[], ending: string): never {
   const { path, bytes, editIndex } = miss;
   const length = Buffer.byteLength(miss.find);
   const spans = offsets.map((start) => ({ start, end: start + length }));
   const excerpts = excerptsOf(path, bytes, spans);
   const lines = [...new Set(excerpts.map((excerpt) => String(excerpt.line)))];
   const where = `${matchCount > offsets.length ? "first " : ""}at line${lines.length > 1 ? "s" : ""} ${list.format(lines)}`;
-  const advice =
-    matchCount > expected
-      ? `Add surrounding text to find to single out what you mean, or set count to ${matchCount} to replace them all.`
-      : `Set count to ${matchCount} if that is all you mean to replace.`;
   const outcome = matchCount === 1 ? "occurs once" : `occurs ${matchCount} times`;
-  const message = `${opening(miss, outcome)} (${where}), but count is ${expected}. ${advice}`;
+  const message = `${opening(miss, outcome)} (${where}), ${ending}`;
   return refuse("COUNT_MISMATCH", message, { path, editIndex, matchCount, excerpts });
 }
 
@@ -94,10 +117,7 @@ function describeDivergence(there: string, find: string): string {
 }
 
 function isAlreadyMade({ bytes, replace }: Miss): boolean {
-  let found = false;
-  if (replace.length < TELLING_LENGTH) return found;
-  forEachMatch(bytes, Buffer.from(replace), () => {
-    found = true;
-  });
-  return found;
+  let found = 0;
+  if (replace.length >= TELLING_LENGTH) forEachMatch(bytes, Buffer.from(replace), () => found++);
+  return found > 0;
 }

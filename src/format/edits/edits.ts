@@ -7,7 +7,7 @@ import { checkFileSize } from "../files/check-files.js";
 import { lineEndingOf, toCrlf } from "../files/line-endings.js";
 import { limits } from "../limits.js";
 import { EditAllowance } from "./edit-allowance.js";
-import { refuseCountMismatch, refuseNoMatch } from "./edit-misses.js";
+import { refuseCountMismatch, refuseNoMatch, refuseOverlap } from "./edit-misses.js";
 import { forEachMatch } from "./matches.js";
 
 export interface Edit {
@@ -46,7 +46,7 @@ export async function applyEdits(
   };
   for (const [editIndex, edit] of edits.entries()) {
     checkEdit(path, edit, editIndex);
-    // The edits still to come are paid for at once, so that a refusal comes before the work.
+    // The remaining edits are charged for in advance, and again if the file grows, so a refusal comes before the work.
     allowance.spend(path, { bytes: Math.max(0, bytes.length - largest) * (edits.length - editIndex) });
     largest = Math.max(largest, bytes.length);
     bytes = applyEdit(path, bytes, crlf ? withCrlf(edit) : edit, editIndex, allocate, allowance);
@@ -96,6 +96,15 @@ function applyEdit(
   });
   const miss = { path, bytes, editIndex, find, replace };
   if (matchCount === 0) refuseNoMatch(miss);
+  if (matchCount === 1) {
+    // Any other place must overlap the one found, so only that stretch is searched again.
+    const [first = 0] = firstOffsets;
+    const places: number[] = [];
+    let placeCount = 0;
+    const note = (offset: number) => placeCount++ < MATCHES_SHOWN && places.push(first + offset);
+    forEachMatch(bytes.subarray(first, first + 2 * needle.length), needle, note, true);
+    if (placeCount > 1) refuseOverlap(miss, placeCount, places);
+  }
   if (matchCount !== (count ?? 1)) refuseCountMismatch(miss, count ?? 1, matchCount, firstOffsets);
 
   const replacement = Buffer.from(replace);

@@ -4,10 +4,10 @@ const LONGEST_NATIVE_NEEDLE = 250;
 const STEPS_PER_CALL = 32;
 
 /**
- * Visits the offset of each occurrence, left to right without overlap, in linear time whatever the input.
+ * Visits the offset of each occurrence, left to right, in linear time whatever the input.
  * This is Knuth-Morris-Pratt, with the native search leaping over the stretches where nothing matches.
  */
-export function forEachMatch(bytes: Buffer, needle: Buffer, visit: (offset: number) => void): void {
+export function forEachMatch(bytes: Buffer, needle: Buffer, visit: (offset: number) => void, overlap = false): void {
   if (needle.length > bytes.length) return;
   const head = needle.subarray(0, LONGEST_NATIVE_NEEDLE);
   const borders = bordersOf(needle);
@@ -24,7 +24,7 @@ export function forEachMatch(bytes: Buffer, needle: Buffer, visit: (offset: numb
     while (matched > 0 && bytes[at] !== needle[matched]) matched = borders[matched - 1] ?? 0;
     if (bytes[at] === needle[matched] && ++matched === needle.length) {
       visit(at + 1 - matched);
-      matched = 0;
+      matched = overlap ? (borders[matched - 1] ?? 0) : 0;
       nextLeap = at + STEPS_PER_CALL;
     }
   }
