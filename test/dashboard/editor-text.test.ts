@@ -1,6 +1,8 @@
 import fc from "fast-check";
+import { joinPieces, piecesOf } from "../../src/dashboard/editor/clashes.js";
 import { exactText, plainText } from "../../src/dashboard/editor/line-ends.js";
-import { differingPieces, joinPieces, mergePieces } from "../../src/dashboard/editor/merge-pieces.js";
+import { mergeText } from "../../src/format/merge/merge-text.js";
+import { mergeCases } from "../format/merge-cases.js";
 
 const SEEDED = { seed: 7, numRuns: 500 };
 const text = fc
@@ -46,10 +48,10 @@ test("lines keep their own ends when others are changed, added or dropped", () =
 
 test("a side that alone changed is taken whole, and each side can be chosen whole", () => {
   const property = fc.property(text, text, (base, changed) => {
-    expect(mergePieces(base, changed, base).join("")).toBe(changed);
-    expect(mergePieces(base, base, changed).join("")).toBe(changed);
-    expect(joinPieces(differingPieces(base, changed), () => "mine")).toBe(base);
-    expect(joinPieces(differingPieces(base, changed), () => "theirs")).toBe(changed);
+    expect(piecesOf(base, changed, base).join("")).toBe(changed);
+    expect(piecesOf(base, base, changed).join("")).toBe(changed);
+    expect(joinPieces(piecesOf(null, base, changed), () => "mine")).toBe(base);
+    expect(joinPieces(piecesOf(null, base, changed), () => "theirs")).toBe(changed);
   });
   fc.assert(property, SEEDED);
 });
@@ -58,7 +60,7 @@ test("choosing mine undoes none of their other changes", () => {
   const property = fc.property(fc.array(fc.tuple(fc.boolean(), fc.boolean())), (edits) => {
     const write = (choose) =>
       edits.map(([mine, theirs], at) => `line ${at}\n${choose(mine, theirs) || "base"} ${at}\n`).join("");
-    const pieces = mergePieces(
+    const pieces = piecesOf(
       write(() => ""),
       write((mine) => mine && "mine\nmine"),
       write((_, theirs) => theirs && "theirs"),
@@ -68,4 +70,14 @@ test("choosing mine undoes none of their other changes", () => {
     );
   });
   fc.assert(property, SEEDED);
+});
+
+test.each(Object.entries(mergeCases))("the editor merges exactly what the server merges: %s", (_, cases) => {
+  const property = fc.property(cases, ({ base, ours, theirs }) => {
+    const { merged } = mergeText("a.md", ...[base, ours, theirs].map((text) => Buffer.from(text)));
+    const pieces = piecesOf(base, ours, theirs);
+    const clean = pieces.every((piece) => typeof piece === "string");
+    expect(clean ? pieces.join("") : undefined).toBe(merged?.toString());
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 100 });
 });

@@ -26,6 +26,7 @@ test.each([
 test.each([
   ["one line", "abc", "aXc", "zzaYc", at(4, "Y")],
   ["adjacent lines", "abcd", "aBcd", "abCd", at(2, "b\nC")],
+  ["adjacent lines, among changes that merge", "abcdefg", "AbcDeFg", "abcDefG", at(6, "f\nG")],
   ["insertions at one place", "ab", "aXb", "aYb", at(2, "Y")],
   ["an edit of a deleted line", "abc", "aBc", "ac", at(2, "c")],
   ["an edit of a deleted last line", "abc", "abC", "ab", at(2, "b")],

@@ -1,6 +1,6 @@
 import type { Client } from "../../client/create-client.js";
+import { type Choice, joinPieces, type Piece, piecesOf } from "./clashes.js";
 import type { DraftFile } from "./draft.js";
-import { type Choice, differingPieces, joinPieces, mergePieces, type Piece } from "./merge-pieces.js";
 import { BothSidesDocument } from "./operations.generated.js";
 
 /** A drafted file on its way to a newer base. */
@@ -28,8 +28,7 @@ export async function rebaseFile(
     return { path, pieces: [], settle: () => [mine] };
   }
   if (text !== null && typeof theirs?.text === "string") {
-    const pieces =
-      typeof base?.text === "string" ? mergePieces(base.text, text, theirs.text) : differingPieces(text, theirs.text);
+    const pieces = piecesOf(base?.text, text, theirs.text);
     const settle: RebasedFile["settle"] = (choiceAt) => {
       const merged = joinPieces(pieces, choiceAt);
       return merged === theirs.text ? [] : [{ path, text: merged }];

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import { FormDialog } from "../ui/dialog.js";
+import type { Choice, Clash } from "./clashes.js";
 import type { DraftFile } from "./draft.js";
-import type { Choice, Clash } from "./merge-pieces.js";
 import type { RebasedFile } from "./rebase-file.js";
 
 interface Props {

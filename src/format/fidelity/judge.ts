@@ -24,7 +24,11 @@ export function replacementKey({ source, port }: Claims, { removed, added }: Dif
   return `${source.spell(removed)}>${port.spell(added)}`;
 }
 
-/** Tells a small edit from a cut, a summary or a chance likeness. `renames` counts the replacements seen so far. */
+/**
+ * Tells a small edit from a cut, a summary or a chance likeness. `renames` counts the replacements seen so far.
+ * For "Run the tests before you merge the branch", "Run the checks before you merge the branch" is a small edit: one
+ * word is swapped and none is lost. "Run the tests" is not, since it loses the passage's end.
+ */
 export function isSmallEdit(
   claims: Claims,
   claimant: Claimant,

@@ -10,7 +10,7 @@ interface Point {
 // Looking up a global is far slower inside a vm context, such as the one Jest runs code in.
 const { abs, max, min } = Math;
 
-/** Four bytes each. */
+/** Bounds the search's memory, at four bytes a cell. */
 const MOST_CELLS = 16_000_000;
 
 /**
@@ -78,6 +78,7 @@ class Reach {
  * Visits, last to first, the pairs of lines that one shortest diff matches, and says whether every other shortest diff
  * matches them too. Diff libraries give one diff and cannot tell. All shortest paths lie between the one that prefers
  * deletions and the one that prefers insertions, so what those two share is certain. False if memory ran out.
+ * From `a x x` to `a x`, the match of `a` is certain and that of `x` is not, since either `x` may be the one kept.
  */
 export function visitMatches(
   width: number,

@@ -9,14 +9,14 @@ import {
 import { sharedLines } from "../diff/shared-lines.js";
 import { visitMatches } from "./certain-matches.js";
 
-/** Each is an object, and a file can hold millions. */
+/** Bounds memory, since each region is an object and a file can have millions of lines. */
 const MOST_REGIONS = 100_000;
 const SPARE_COMPARISONS = 30_000_000;
 
 /**
  * The stretches that changed, in order, each wide enough to hold its change wherever a diff might place it: a line
- * dropped from a run of like lines could have been any of them, so its region is the run.
- * Texts too costly to align are one region.
+ * dropped from a run of like lines could have been any of them, so from `a x x x b` to `a x x b` the region is all
+ * three `x`. Texts too costly to align are one region.
  */
 export function changedRegions(before: Lines, after: Lines): LineChange[] {
   const beforeLines = sharedLines(before, after);
@@ -48,7 +48,7 @@ export function changedRegions(before: Lines, after: Lines): LineChange[] {
   return aligned && regions.length <= MOST_REGIONS ? regions.reverse() : [wholeChange(before, after)];
 }
 
-/** Where one replacement explains a whole region, the new lines show where it was made, even among like lines. */
+/** A single replacement shows its own place even among like lines: from `x x x` to `x y x`, only the middle changed. */
 function narrow(before: Lines, after: Lines, region: LineChange, matchesInside: number): LineChange {
   const core = trimChange(before, after, region);
   const trimmed = core.beforeStart - region.beforeStart + (region.beforeEnd - core.beforeEnd);
