@@ -68,6 +68,14 @@ test.each([
   ["!important brew", "!important brew", ["INVALID_YAML"]],
   ['"Tea" and cake', '"Tea" and cake', ["INVALID_YAML"]],
   ["'It's tea'", "It's tea", ["INVALID_YAML"]],
+  ...['"Foo" and "bar"', "'Foo' and 'bar'", '"Foo", "bar"', '"茶"和"水"', "'It's hot' or 'cold'"].map((typed) => [
+    typed,
+    typed,
+    ["INVALID_YAML"],
+  ]),
+  ['"Say "hi" or "bye""', 'Say "hi" or "bye"', ["INVALID_YAML"]],
+  ["'It's Ann's tea'", "It's Ann's tea", ["INVALID_YAML"]],
+  ['"A 5" pot"', 'A 5" pot', ["INVALID_YAML"]],
   ["Post in #kitchen", "Post in #kitchen", ["DESCRIPTION_COMMENT"]],
   ["#kitchen posts", "#kitchen posts", ["DESCRIPTION_COMMENT"]],
   ["Brew in C#", "Brew in C#", []],
@@ -167,11 +175,34 @@ test.each([
   ["{name: tea, a: 1}", "chai", "{name: chai, a: 1}"],
   ["author:\n  name: Ann\nname: tea\nuse: a: b", "chai", "author:\n  name: Ann\nname: chai\nuse: a: b"],
   ["author:\n  name: Ann", "chai", "author:\n  name: Ann"],
+  ["name: tea\nallowed-tools:Read", "chai", "name: chai\nallowed-tools:Read"],
+  ["name:\nallowed-tools:Read", "chai", "name: chai\nallowed-tools:Read"],
+  ["name: tea\n  use: Read", "chai", "name: chai\n  use: Read"],
+  ["name: tea\nA stray line", "chai", "name: chai\nA stray line"],
+  ['{\n  "name": "tea",\n  "a": 1\n}', "chai", '{\n  "name": "chai",\n  "a": 1\n}'],
+  ['{\n"name": "tea",\n"a": 1\n"b": 2\n}', "chai", '{\n"name": "tea",\n"a": 1\n"b": 2\n}'],
+  ["name: {{skill}}", "chai", "name: chai"],
+  ["Name: !!str tea", "chai", "Name: chai"],
+  ["name: tea", "2024-01-01", 'name: "2024-01-01"'],
+  ["name: tea", '@a: "b"', 'name: "@a: \\"b\\""'],
+  ["name: 'tea'", "Ann's", "name: 'Ann''s'"],
+  ["name: &n tea\ntitle: *n", "chai", "name: &n tea\ntitle: *n"],
+  ["name: tea\n  allowed-tools:Read", "chai", "name: tea\n  allowed-tools:Read"],
 ])("renaming %j to %s changes nothing else", (before, name, after) => {
   for (const end of ["\n", "\r\n", "\r"]) {
     const file = (lines) => `\uFEFF---\n# é\n${lines}\n---\nname: body\n`.replaceAll("\n", end);
     expect(rename(file(before), name)).toBe(file(after));
   }
+});
+
+test.each([
+  "```yaml\nname: example\n```\n",
+  "\nLike so:\n\n```yaml\nname: example\n```\n\n---\n",
+  "\n~~~\nname: example\n---\n~~~\n",
+  "\n````\n```\nname: example\n```\n````\n---\n",
+])("with no closing fence, the example in %j is not the name", (body) => {
+  const file = (name) => `---\nname: ${name}\ndescription: Brew\n${body}`;
+  expect(rename(file("tea"), "chai")).toBe(file("chai"));
 });
 
 describe("properties", () => {
@@ -210,6 +241,40 @@ describe("properties", () => {
       fc.property(mess, mess, fc.constantFrom("\r\n", "\r"), (head, body, end) => {
         const text = `---\n${head}\n---\n${body}`.replaceAll("\r", "");
         expect(parse(`\uFEFF${text.replaceAll("\n", end)}`)).toEqual(parse(text));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("renaming keeps every other line, however it is typed", () => {
+    const line = fc.constantFrom(
+      "tools:Read",
+      "a: b: c",
+      "stray",
+      "",
+      "#note",
+      "- item",
+      "by:\n  name: Ann",
+      "k: 'v'",
+      "```\nname: example\n```",
+    );
+    const lines = fc.array(line, { maxLength: 4 }).map((chosen) => chosen.map((text) => `${text}\n`).join(""));
+    const style = fc.constantFrom("name: $", 'name: "$" # id', "name:\n  $", "Name: '$'");
+    fc.assert(
+      fc.property(lines, style, lines, fc.constantFrom("---\n", ""), (above, name, below, fence) => {
+        const file = (value) => `---\nv: 1\n${fence && above}${name.replace("$", value)}\n${below}${fence}${BODY}`;
+        expect(rename(file("tea"), "chai")).toBe(file("chai"));
+      }),
+      SEEDED,
+    );
+  });
+
+  test("quoted phrases keep their quotes", () => {
+    const phrases = fc.array(fc.constantFrom("tea", "a pot", "thé?", "茶"), { minLength: 2 });
+    fc.assert(
+      fc.property(phrases, fc.constantFrom('"', "'"), fc.constantFrom(" or ", ", ", "/"), (words, mark, gap) => {
+        const typed = words.map((word) => mark + word + mark).join(gap);
+        expect(parse(skill(`description: ${typed}`)).description).toBe(typed);
       }),
       SEEDED,
     );

@@ -1,6 +1,6 @@
 const HEADING = /^#{1,6}(?:\s|$)/;
 const UNDERLINE = /^(?:=+|-+)$/;
-const CODE_FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
+export const CODE_FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 /** Rules, table rows, images and badges, and lines that are only HTML. */
 const DECORATION = /^(?:[-*_= ]+$|\||\[?!\[|<.*>$)/;
 

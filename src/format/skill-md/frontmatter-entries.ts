@@ -1,4 +1,5 @@
 import { refuseFrontmatter } from "./bounded-yaml.js";
+import { CODE_FENCE } from "./first-paragraph.js";
 
 /** A top-level `key: value` as it was typed, found without YAML's help so that one bad value spoils no other. */
 export interface Entry {
@@ -21,6 +22,7 @@ export function splitEntries(frontmatter: string): Entry[] {
   const entries: Entry[] = [];
   let open: Entry | undefined;
   let margin: number | undefined;
+  let codeFence: string | undefined;
   let afterBlank = false;
   let line = -1;
   for (const { 0: whole, 1: text = "", index } of frontmatter.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
@@ -28,13 +30,16 @@ export function splitEntries(frontmatter: string): Entry[] {
     const content = text.trimStart();
     const indent = text.length - content.length;
     const outermost = indent <= (margin ?? indent);
-    const key = outermost ? (KNOWN_KEY.exec(content) ?? ANY_KEY.exec(content)) : null;
+    // When the closing --- is missing, the text can run on into the body, whose examples have keys of their own.
+    if (codeFence) codeFence = content.startsWith(codeFence) ? undefined : codeFence;
+    else if (outermost && entries.length > 0) codeFence = CODE_FENCE.exec(content)?.[0];
+    const key = outermost && !codeFence ? (KNOWN_KEY.exec(content) ?? ANY_KEY.exec(content)) : null;
     if (key) {
       margin = indent;
       const offset = index + indent + key[0].length;
       open = { key: key[1]?.trim() ?? "", value: "", offset, line };
       entries.push(open);
-    } else if (outermost && afterBlank && /^[^#-]/.test(content)) {
+    } else if ((outermost && afterBlank && /^[^#-]/.test(content)) || endsName(open, content, outermost)) {
       open = undefined;
     }
     if (open) open.value = frontmatter.slice(open.offset, index + whole.length);
@@ -43,7 +48,13 @@ export function splitEntries(frontmatter: string): Entry[] {
   return entries;
 }
 
-/** The entry alone as a YAML mapping with the key `k`. Every offset in its value is moved by this prefix. */
+/** Unlike a description, a name is not wrapped carelessly, so a line such as `allowed-tools:Read` is no part of it. */
+function endsName(open: Entry | undefined, line: string, outermost: boolean): boolean {
+  if (open?.key.toLowerCase() !== "name" || !/^[^#]/.test(line)) return false;
+  return line.includes(":") ? outermost || open.value.trim() !== "" : outermost && open.value.trim() !== "";
+}
+
+/** Put before an entry's value, this makes a YAML mapping of that entry alone, with the key `k`. */
 export const ENTRY_PREFIX = "k: ";
 
 /** The value as typed, with wrapped lines joined and lines of comment left out. */

@@ -5,7 +5,7 @@ import { ENTRY_PREFIX, type Entry, splitEntries, typedValue } from "./frontmatte
 
 export interface Frontmatter {
   fields: Record<string, unknown>;
-  /** Their lines count from 0 at the frontmatter's first. */
+  /** Lines here and below count from 0, at the first line of the frontmatter. */
   warnings: (Warning & { line: number })[];
   nameLine: number;
   descriptionLine: number;
@@ -14,6 +14,7 @@ export interface Frontmatter {
 type Warn = (code: string, message: string) => void;
 
 const MAX_WARNINGS = 20;
+const ESCAPE_OR_APOSTROPHE = /\\"|(?<=\p{LC})''?(?=\p{LC})/gu;
 const CURLY_QUOTED = /^(?:[“„]([^“”]*)[”“]|‘([^‘]*)’)$/;
 
 /** Reads frontmatter as YAML where it is YAML, and as typed where it is not. */
@@ -64,7 +65,16 @@ function readAlone(entry: Entry, yaml: BoundedYaml, warn: Warn): unknown {
     "INVALID_YAML",
     `The value of ${quote(entry.key)} is not valid YAML, so it is read as typed. Quote it for other loaders.`,
   );
-  return typedValue(entry).replace(/^(["'])(.*)\1$/s, "$2");
+  return unquote(typedValue(entry));
+}
+
+/** Drops quotes that enclose the whole, as in `'It's tea'` or `"Say "hi" first"`, but not in `"Foo" and "bar"`. */
+function unquote(typed: string): string {
+  const [, mark, inside = ""] = /^(["'])(.*)\1$/s.exec(typed) ?? [];
+  if (!mark) return typed;
+  const [first = "", second = "", third] = inside.replace(ESCAPE_OR_APOSTROPHE, "_").split(mark, 3);
+  const opensInnerQuote = /[\s([{=]$/.test(first) && /^\S/.test(second);
+  return third === undefined || opensInnerQuote ? inside : typed;
 }
 
 /** A name or a description is text, whatever YAML would make of it. */
