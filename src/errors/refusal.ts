@@ -34,7 +34,7 @@ export interface Problem {
   latestVersion?: number;
 }
 
-/** Stops a call before it changes anything. Each door turns the problems into its own kind of reply. */
+/** Stops a call before it changes anything. GraphQL and MCP each turn the problems into their own reply. */
 export class Refusal extends Error {
   constructor(readonly problems: readonly Problem[]) {
     super(problems.map((problem) => problem.message).join(" "));

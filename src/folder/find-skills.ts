@@ -1,5 +1,5 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { SKILL_MD } from "../format/files/skill-md-path.js";
+import { SKILL_MD } from "../format/files/paths.js";
 import { GITIGNORE, type IgnoreRules } from "./git/ignore-rules.js";
 
 export type TreeEntry = { name: string; linked: boolean; linkText?: string } & (

@@ -2,7 +2,7 @@
 
 import { Refusal, refuse } from "../errors/refusal.js";
 import { checkFileSize, checkSkillSize } from "../format/files/check-files.js";
-import { SKILL_MD } from "../format/files/skill-md-path.js";
+import { SKILL_MD } from "../format/files/paths.js";
 import { type Folder, ONLY_A_PATH } from "./find-skills.js";
 import { noteInnerSkills, noteOn } from "./folder-notes.js";
 import { orRefuse, type ReadableTree } from "./readable-tree.js";

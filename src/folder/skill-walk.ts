@@ -2,8 +2,7 @@
 
 import { quote, refuse } from "../errors/refusal.js";
 import { checkFileCount } from "../format/files/check-files.js";
-import { tidyPath } from "../format/files/paths.js";
-import { SKILL_MD } from "../format/files/skill-md-path.js";
+import { SKILL_MD, tidyPath } from "../format/files/paths.js";
 import { limits } from "../format/limits.js";
 import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
 import type { GitPath } from "./git/git-files.js";

@@ -27,7 +27,7 @@ export function remember<V extends object | string>(cache: LRUCache<string, V>, 
   return value;
 }
 
-/** For redaction, which is rare enough that forgetting everything beats tracking what held what. */
+/** Empties every cache after a redaction. That is rare, so entries are not traced back to their versions. */
 export function forgetContent(): void {
   for (const clear of clearers) clear();
 }

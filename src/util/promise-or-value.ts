@@ -1,4 +1,4 @@
-/** A value that is usually at hand. A push touches every agent, and a promise for each would cost more than its socket. */
+/** A value that is usually ready. A push visits every agent, and a promise for each would cost more than sending does. */
 export type PromiseOrValue<T> = T | Promise<T>;
 
 export function whenReady<T, U>(value: PromiseOrValue<T>, use: (value: T) => PromiseOrValue<U>): PromiseOrValue<U> {

@@ -2,8 +2,6 @@ import { useSyncExternalStore } from "react";
 import { useSession } from "../live/session.js";
 import { basePath } from "../shell/base-path.js";
 
-export const SKILL_MD = "SKILL.md";
-
 /** `text` is exactly what will be saved. Null deletes the file. */
 export interface DraftFile {
   path: string;
@@ -27,7 +25,7 @@ export const NO_DRAFT: Draft = { base: 0, files: [], summary: "", source: "" };
 /** Lays changes over the draft as it is at that moment. */
 export type ChangeDraft = (change: Partial<Draft> | ((draft: Draft) => Partial<Draft>)) => void;
 
-/** Memory holds the truth, so that a draft too big for the browser's storage still outlives its view. */
+/** Drafts are kept in memory too, so one that is too big for the browser's storage survives leaving the editor. */
 const drafts = new Map<string, Draft>();
 const unstored = new Set<string>();
 const changes = new EventTarget();

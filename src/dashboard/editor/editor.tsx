@@ -1,13 +1,16 @@
+import "./editor.css";
 import { ClipboardPaste } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link } from "wouter";
+import { SKILL_MD } from "../../format/files/paths.js";
+import { useLiveQuery } from "../live/use-live-query.js";
 import { skillAddress } from "../shell/addresses.js";
 import { Button } from "../ui/button.js";
 import { FormDialog } from "../ui/dialog.js";
 import { ErrorNotice, Notice } from "../ui/notice.js";
-import { NO_DRAFT, SKILL_MD, useDraft } from "./draft.js";
+import { NO_DRAFT, useDraft } from "./draft.js";
 import { FidelityReport, type Passage } from "./fidelity-report.js";
-import type { EditedSkillQuery } from "./operations.generated.js";
+import { EditedSkillDocument, type EditedSkillQuery } from "./operations.generated.js";
 import { putBack } from "./porting.js";
 import { ReviewDialog } from "./review-dialog.js";
 import type { Outcome } from "./save-draft.js";
@@ -20,7 +23,12 @@ import { Workbench } from "./workbench.js";
 
 type Skill = NonNullable<EditedSkillQuery["skill"]>;
 
-export function Editor({ skill }: { skill: Skill }) {
+export function EditorTab({ skillId }: { skillId: string }) {
+  const { data, error } = useLiveQuery(EditedSkillDocument, { id: skillId }, { skills: skillId });
+  return data?.skill ? <Editor key={data.skill.id} skill={data.skill} /> : <ErrorNotice error={error} />;
+}
+
+function Editor({ skill }: { skill: Skill }) {
   const { draft, change, stored } = useDraft(skill.id);
   const { path, open } = useEditorAddress(change);
   const [dialog, setDialog] = useState<"review" | "source" | "discard">();

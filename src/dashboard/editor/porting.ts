@@ -5,7 +5,7 @@ function bodyStart(text: string): number {
   return /^---[ \t]*\n(?:[\s\S]*?\n)??---[ \t]*(?:\n|$)/.exec(text)?.[0].length ?? 0;
 }
 
-/** A title alone is no body to lose. */
+/** A body that is only a title counts as empty, so the editor may replace it. */
 export function hasEmptyBody(skillMd: string): boolean {
   return /^(#+ .*)?$/.test(skillMd.slice(bodyStart(skillMd)).trim());
 }

@@ -1,7 +1,7 @@
 import { markdown } from "@codemirror/lang-markdown";
 import { tags } from "@lezer/highlight";
 
-/** Markdown that knows frontmatter, which would otherwise read as one long heading. Typing adds nothing unasked. */
+/** Markdown with frontmatter, which would otherwise be shown as a heading. It inserts no text as the user types. */
 export const skillMarkdown = markdown({
   addKeymap: false,
   completeHTMLTags: false,

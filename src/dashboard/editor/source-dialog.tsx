@@ -1,7 +1,7 @@
+import { SKILL_MD } from "../../format/files/paths.js";
 import { Button } from "../ui/button.js";
 import { Dialog } from "../ui/dialog.js";
 import { Field } from "../ui/field.js";
-import { SKILL_MD } from "./draft.js";
 import { hasEmptyBody, seedBody } from "./porting.js";
 import type { WorkingCopy } from "./use-working-copy.js";
 

@@ -1,8 +1,9 @@
 import { useEffect, useEffectEvent } from "react";
+import { SKILL_MD } from "../../format/files/paths.js";
 import { useAddressQuery } from "../shell/use-address-query.js";
-import { type ChangeDraft, SKILL_MD } from "./draft.js";
+import type { ChangeDraft } from "./draft.js";
 
-/** The open file is in the address. `upstream` moves from there into the draft, and so ends with it. */
+/** The URL names the open file. Its `upstream` parameter is moved into the draft, to be dropped along with it. */
 export function useEditorAddress(change: ChangeDraft): { path: string; open(path: string): void } {
   const [search, setSearch] = useAddressQuery();
   const revise = (edit: (next: URLSearchParams) => void) => {

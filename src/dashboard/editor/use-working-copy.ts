@@ -1,5 +1,6 @@
+import { SKILL_MD } from "../../format/files/paths.js";
 import { useLiveQuery } from "../live/use-live-query.js";
-import { type ChangeDraft, type Draft, type DraftFile, SKILL_MD } from "./draft.js";
+import type { ChangeDraft, Draft, DraftFile } from "./draft.js";
 import { exactText, plainText } from "./line-ends.js";
 import { EditedVersionDocument } from "./operations.generated.js";
 
@@ -46,7 +47,7 @@ export function useWorkingCopy(id: string, latest: number, path: string, draft: 
     write(at: string, edited: string) {
       const original = stored.has(at) ? storedText(at) : undefined;
       const text = exactText(edited, original || drafted.get(at)?.text || "");
-      // Just after a conflict is settled, the version on screen is still the old base, and says nothing of the new.
+      // Just after a conflict is settled, the version on screen is still the old base, so matching it proves nothing.
       const asStored = text === original && (draft.files.length === 0 || version.number === draft.base);
       put(at, asStored ? undefined : { ...drafted.get(at), path: at, text });
     },

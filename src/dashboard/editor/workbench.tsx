@@ -1,12 +1,12 @@
 import { FileDigit, FilePlus2, FileX2, Trash2, Undo2 } from "lucide-react";
 import { useState } from "react";
+import { SKILL_MD } from "../../format/files/paths.js";
 import { Badge } from "../ui/badge.js";
 import { Button } from "../ui/button.js";
 import { FormDialog } from "../ui/dialog.js";
 import { Empty } from "../ui/empty.js";
 import { Field } from "../ui/field.js";
 import { CodeEditor } from "./code-editor.js";
-import { SKILL_MD } from "./draft.js";
 import type { WorkingCopy } from "./use-working-copy.js";
 
 const TONES = { added: "good", changed: "warn", deleted: "bad" } as const;

@@ -15,7 +15,7 @@ import { type Place, TABS, usePlace } from "./place.js";
 import { VersionView } from "./version-view.js";
 
 const HistoryTab = lazy(async () => ({ default: (await import("../history/history-tab.js")).HistoryTab }));
-const EditorTab = lazy(async () => ({ default: (await import("../editor/editor-tab.js")).EditorTab }));
+const EditorTab = lazy(async () => ({ default: (await import("../editor/editor.js")).EditorTab }));
 
 const BACK = <BackLink href="/">Skills</BackLink>;
 

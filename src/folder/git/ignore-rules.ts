@@ -1,6 +1,6 @@
 // Browsers load this file too, so it needs nothing of Node.
 import ignore, { type Ignore } from "ignore";
-import { SKILL_MD } from "../../format/files/skill-md-path.js";
+import { SKILL_MD } from "../../format/files/paths.js";
 
 export const GITIGNORE = ".gitignore";
 /** A path that only a rule for everything matches. */

@@ -4,7 +4,7 @@ import { LF } from "../../util/bytes.js";
 // The package's types describe its CommonJS entry; its ESM entry exports the function itself.
 const diffSequences = library as unknown as typeof library.default;
 
-/** A text cut into lines, each with its line end. Offsets, since millions of strings would take gigabytes. */
+/** A text cut into lines, each with its line end. It keeps offsets, since millions of strings would take gigabytes. */
 export class Lines {
   readonly count: number;
   private readonly starts: Uint32Array;
@@ -28,7 +28,7 @@ export class Lines {
     return this.offset(line + 1) - this.offset(line);
   }
 
-  /** How many bytes two lines start with in common. None if their lengths differ, which settles it sooner. */
+  /** How many bytes two lines start with in common. Zero if their lengths differ, as they cannot be equal. */
   sameBytes(line: number, other: Lines, otherLine: number): number {
     const length = this.length(line);
     if (length !== other.length(otherLine)) return 0;

@@ -4,7 +4,7 @@ const { imul } = Math;
 
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
-/** Filter bits for each line, as a power of two: about one stranger in 32 gets through. */
+/** The filter has 2^5 bits or more for each line, so about one unshared line in 32 passes for shared. */
 const SPARE_BITS = 5;
 const MOST_BITS = 27;
 

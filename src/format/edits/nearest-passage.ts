@@ -94,7 +94,7 @@ export function nearestPassage(text: string, sought: string): Span | undefined {
       best.end = end;
       best.narrowing = true;
     }
-    // While the window slides on at no loss, what it leaves behind was no part of the likeness.
+    // While the window moves on without losing a shared group, the passage's start moves with it.
     if (best.narrowing) {
       const windowStart = starts[oldest] ?? 0;
       best.narrowing = shared === best.shared && windowStart < best.end;

@@ -2,8 +2,7 @@ import { type Problem, quote, refuse } from "../../errors/refusal.js";
 import { describeSize } from "../../util/sizes.js";
 import { limits } from "../limits.js";
 import type { FileEntry } from "./files.js";
-import { checkPathConflicts } from "./paths.js";
-import { SKILL_MD } from "./skill-md-path.js";
+import { checkPathConflicts, SKILL_MD } from "./paths.js";
 
 /** The rules that a skill's files obey together, however they came about. */
 export function checkFiles(files: readonly FileEntry[]): void {

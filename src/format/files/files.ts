@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { PromiseOrValue } from "../../util/promise-or-value.js";
 
-export { SKILL_MD } from "./skill-md-path.js";
+export { SKILL_MD } from "./paths.js";
 
 /** A file of a skill, without its bytes. */
 export interface FileEntry {

@@ -1,7 +1,9 @@
 import { quote, refuse } from "../../errors/refusal.js";
 import { limits } from "../limits.js";
 import type { FileEntry } from "./files.js";
-import { SKILL_MD } from "./skill-md-path.js";
+
+// Browsers load this file, so it imports nothing of Node.
+export const SKILL_MD = "SKILL.md";
 
 /** Longer input is left untidied, so that it is refused before any work is spent on it. */
 const LONGEST_INPUT = 16 * limits.pathBytes;
@@ -69,7 +71,7 @@ function faultIn(path: string): string | undefined {
   return undefined;
 }
 
-/** Through upper case, because some letters have two lower-case forms. */
+/** Goes through upper case first, because some letters have two lower-case forms, such as σ and ς. */
 function foldPath(path: string): string {
   return path.normalize("NFD").toUpperCase().toLowerCase();
 }

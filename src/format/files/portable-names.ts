@@ -3,7 +3,7 @@ import { limits } from "../limits.js";
 import type { Warning } from "./files.js";
 import { isNameTooLong } from "./paths.js";
 
-/** A skill may have thousands of files that were all named in one way. */
+/** Warnings are capped, since thousands of a skill's files may share one fault. */
 const MOST_WARNINGS = 20;
 
 /** Windows keeps these names for devices, in any case and with any extension. */

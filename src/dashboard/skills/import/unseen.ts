@@ -4,7 +4,7 @@ import type { ImportSkillsInput, SkillFolderInput } from "../../../client/operat
 import { accepted } from "../../../client/skillwire-error.js";
 import { noteOn } from "../../../folder/folder-notes.js";
 import { prefixOf } from "../../../folder/git/ignore-rules.js";
-import { SKILL_MD } from "../../../format/files/skill-md-path.js";
+import { SKILL_MD } from "../../../format/files/paths.js";
 import { StoredFilesDocument } from "./operations.generated.js";
 
 /** Imports folders so that no stored file is deleted, and none has its mode changed. */
