@@ -14,7 +14,7 @@ export function userProject(
 ) {
   const folder = temporaryFolder();
   writeFiles(folder, { "package.json": '{ "type": "module" }', ...files });
-  for (const path of ["package.json", "dist/client", "dist/format"]) {
+  for (const path of ["package.json", "dist/client", "dist/errors", "dist/protocol", "dist/util"]) {
     cpSync(join(ROOT, path), join(folder, "node_modules/skillwire", path), { recursive: true });
   }
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));

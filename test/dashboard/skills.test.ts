@@ -83,7 +83,7 @@ describe("the list", () => {
     const env = Object.fromEntries([url, token].map((setting) => setting.split("=")));
     const cwd = temporaryFolder();
     writeFiles(cwd, { "skills/tea/SKILL.md": skillMd("tea") });
-    await runCli(args, { env, cwd });
+    expect(await runCli(args, { env, cwd })).toMatchObject({ code: 0, stderr: "" });
     await page.getByRole("link", { name: "tea", exact: true }).waitFor();
     expect(await page.getByText("Connect an agent").count()).toBe(0);
   });
