@@ -2,7 +2,7 @@
 import everything from "./jest.config.js";
 import { isSlow } from "./test/kit/jest/sequencer.js";
 
-const DATABASE_MATTERS = /\/test\/(cluster|skills|store)\b|\bpostgres-|\brestart\.test/;
+const DATABASE_MATTERS = /\/test\/(cluster|live|skills|store)\b|\bpostgres-/;
 
 const isQuick = (path, project) => !isSlow(path) && (project !== "postgres" || DATABASE_MATTERS.test(path));
 
