@@ -126,7 +126,7 @@ describeIfInstalled("a database URL", () => {
         `${base.replace(port, plainPort)}?${mode}`,
         `${base.replace("ann", "only_tls")}?${mode}`,
         `${base.replace("ann", "only_plain")}?${mode}`,
-        `${base}?sslrootcert=${file("ca.crt")}&${mode}`,
+        `${base}?sslrootcert=${file("ca.crt")}&${mode || "sslmode=verify-full"}`,
         [`${base.replace("127.0.0.1", "localhost")}?${mode}`, { HOME: file("trusting") }],
       ]),
     ));
@@ -144,7 +144,6 @@ describeIfInstalled("a database URL", () => {
       `${base}?channel_binding=require`,
       `${base}?channel_binding=require&sslmode=disable`,
       [`${holder}&channel_binding=require`, { HOME: file("trusting") }],
-      `${base}?ssl=true`,
     ]);
   });
 
@@ -194,6 +193,19 @@ describeIfInstalled("a database URL", () => {
       [`postgres://ann:${port}/hunter2@127.0.0.1:${port}/postgres`, "%2F"],
       [`postgres://ann:hunter2%@127.0.0.1:${port}/postgres`, "%25"],
     ];
+    const { outcomes } = await connect(cases.map(([url, , env]) => [url, env]));
+    expect(outcomes).toEqual(cases.map(([, words]) => expect.stringContaining(words)));
+  });
+
+  test("that asks for TLS with no sslmode is verified in full, whatever PGSSLMODE says", async () => {
+    const root = `sslrootcert=${file("ca.crt")}`;
+    const asks = [root, `${root}&ssl=0`, `sslcert=${file("client.crt")}`, `sslkey=${file("client.key")}`, "ssl=true"];
+    const cases = asks.flatMap((ask) => [
+      [`${base.replace(port, plainPort)}?${ask}`, "does not offer TLS"],
+      [`${base}?${ask}`, "TLS failed"],
+      [`${base}?${ask}`, "TLS failed", { PGSSLMODE: "disable" }],
+    ]);
+    cases.push([`${base.replace("127.0.0.1", "localhost")}?${root}`, "ann postgres tls"]);
     const { outcomes } = await connect(cases.map(([url, , env]) => [url, env]));
     expect(outcomes).toEqual(cases.map(([, words]) => expect.stringContaining(words)));
   });

@@ -114,8 +114,16 @@ export function readParameters(url: string): Parameters {
     if (!rule.accepts.test(value)) refuseUrl(`${given[name] ? name : variable} must be ${rule.expected}.`);
     parameters[name] = value;
   }
+  // To node-postgres each of these asks for verified TLS, and a URL written for it must not get less.
+  const impliesVerifying =
+    given.sslrootcert ||
+    given.sslcert ||
+    given.sslkey ||
+    /^(true|1)$/.test(given.ssl ?? "") ||
+    (given.sslnegotiation === "direct" && !given.ssl);
   // These are other ways to write sslmode, so they too win over PGSSLMODE.
-  if (!given.sslmode && given.ssl) parameters.sslmode = /^(false|0)$/.test(given.ssl) ? "disable" : "require";
+  if (!given.sslmode && impliesVerifying) parameters.sslmode = "verify-full";
+  else if (!given.sslmode && given.ssl) parameters.sslmode = /^(false|0)$/.test(given.ssl) ? "disable" : "require";
   else if (!given.sslmode && given.requiressl === "1") parameters.sslmode = "require";
   else if (parameters.requiressl === "1") parameters.sslmode ??= "require";
   return parameters;
