@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { setTimeout as pause } from "node:timers/promises";
 import { jest } from "@jest/globals";
 import PQueue from "p-queue";
@@ -141,6 +143,46 @@ describeIfInstalled("a node and the network to its database", () => {
     await pause(14_000);
     expect((await busy.query("COMMIT")).command).toBe("COMMIT");
     expect((await turn).rowCount).toBe(1);
+  });
+
+  async function watchedClient(url) {
+    const client = new Watchdog(connectionConfig(url)).newClient();
+    await client.connect();
+    onCleanup(() => client.end());
+    return client;
+  }
+
+  test.concurrent("an honest statement is not cut off when the user takes another role, and a lost one is", async () => {
+    const url = await cluster.createDatabase();
+    await runSql(
+      url,
+      "CREATE ROLE owner; CREATE ROLE app LOGIN PASSWORD 'app' IN ROLE owner; ALTER ROLE app SET role = owner",
+    );
+    const proxy = await proxyTo(Object.assign(new URL(url), { username: "app", password: "app" }).href);
+    const client = await watchedClient(proxy.url);
+    expect((await client.query("SELECT current_user, pg_sleep(9)")).rows).toMatchObject([{ current_user: "owner" }]);
+    proxy.silence();
+    await expect(promptly(client.query("SELECT 1"))).rejects.toThrow("went silent");
+  });
+
+  test.concurrent("an honest statement is not cut off while it crosses a slow link", async () => {
+    const url = new URL(await cluster.createDatabase());
+    const target = { host: url.hostname, port: Number(url.port) };
+    const link = createServer((near) => {
+      const far = connect(target).on("error", () => near.destroy());
+      far
+        .pipe(near)
+        .on("error", () => {})
+        .on("close", () => far.destroy());
+      near.on("data", (bytes) => {
+        near.pause();
+        far.write(bytes);
+        setTimeout(() => near.resume(), bytes.length / 200);
+      });
+    });
+    await once(link.listen(0, "127.0.0.1").unref(), "listening");
+    const client = await watchedClient(Object.assign(url, { port: link.address().port }).href);
+    expect((await client.query("SELECT length($1)", ["x".repeat(2e6)])).rows).toEqual([{ length: 2e6 }]);
   });
 
   test.concurrent("a lagging standby is neither read nor taken for a backup, and is left again", async () => {

@@ -16,10 +16,13 @@ export function newTag(): string {
   return `/* skillwire ${randomUUID().slice(-12)} */`;
 }
 
-/** With track_activities off no statement's text is shown, so any that is running may be the one asked about. */
+/**
+ * With track_activities off no statement's text is shown, so any that is running may be the one asked about. So may a
+ * session that is hidden from this role, which has no state and, unlike one that is starting, no start time.
+ */
 const INQUIRY = `
   WITH sessions AS (
-    SELECT pid, state, state_change, wait_event_type, substring(query FROM $1) AS tag,
+    SELECT pid, state, backend_start, state_change, wait_event_type, substring(query FROM $1) AS tag,
       wait_event_type IS NOT DISTINCT FROM 'Client' AS awaits_node
     FROM pg_stat_activity WHERE datname = current_database() AND usename = session_user AND pid <> pg_backend_pid()
   ), ended AS (
@@ -31,7 +34,7 @@ const INQUIRY = `
   )
   SELECT (SELECT count(*) FROM ended) AS ended,
     ARRAY(SELECT tag FROM sessions WHERE state = 'active' AND NOT awaits_node) AS working,
-    EXISTS(SELECT FROM sessions WHERE state = 'disabled' AND NOT awaits_node) AS hidden`;
+    EXISTS(SELECT FROM sessions WHERE state = 'disabled' AND NOT awaits_node OR state IS NULL AND backend_start IS NULL) AS hidden`;
 
 /**
  * Asks the server, on a new connection, which statements it is working on, and gives a test of a tag. It also frees
@@ -46,8 +49,11 @@ export async function inquire(config: pg.ClientConfig, dropped: string[]): Promi
   client.once("end", () => clearTimeout(deadline));
   try {
     await client.connect();
+    // A user that is set to take another role cannot see its own sessions from that role.
+    await client.query("BEGIN; SET LOCAL ROLE NONE");
     const values = [TAG_PATTERN, dropped, FORSAKEN_SECONDS];
     const [found] = (await client.query<{ working: string[]; hidden: boolean }>(INQUIRY, values)).rows;
+    await client.query("COMMIT");
     return (tag) => found !== undefined && (found.hidden || found.working.includes(tag));
   } finally {
     void client.end();

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { logger } from "../../telemetry/logger.js";
+import { KiB } from "../../util/sizes.js";
 import { inquire } from "./inquiry.js";
 import { WatchedClient } from "./watched-client.js";
 
@@ -9,6 +10,8 @@ const ASK_AFTER_TICKS = 4;
 const DROP_AFTER_TICKS = 14;
 /** A server with no connection to spare cannot be asked, but is there, and may well be working. */
 const DROP_UNASKED_AFTER_TICKS = 120;
+/** A statement is given the time that it takes to send at this pace, too. */
+const SLOWEST_BYTES_A_TICK = 50 * KiB;
 const TOO_MANY_CONNECTIONS = "53300";
 const SLOW_FAILURE_MS = 2000;
 const FAIL_FAST_MS = 500;
@@ -85,7 +88,8 @@ export class Watchdog {
       if (state.quietTicks < ASK_AFTER_TICKS) continue;
       if (client.awaitsAnswer) {
         mustAsk = true;
-        if (state.quietTicks >= (this.#serverIsFull ? DROP_UNASKED_AFTER_TICKS : DROP_AFTER_TICKS))
+        const sendingTicks = Math.floor(client.unansweredBytes / SLOWEST_BYTES_A_TICK);
+        if (state.quietTicks - sendingTicks >= (this.#serverIsFull ? DROP_UNASKED_AFTER_TICKS : DROP_AFTER_TICKS))
           this.#dropSilent(client);
       } else if (client.inTransaction) {
         client.keepTransactionAlive();

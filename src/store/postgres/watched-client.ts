@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { noop } from "es-toolkit/function";
 import pg from "pg";
 import { newTag } from "./inquiry.js";
@@ -16,6 +17,7 @@ export class WatchedClient extends pg.Client {
   /** Grows whenever a statement is sent or anything is received. */
   traffic = 0;
   #unanswered = 0;
+  #answeredBytes = 0;
   /** Whether the open transaction is known to be on the primary. */
   #onPrimary = false;
 
@@ -39,6 +41,11 @@ export class WatchedClient extends pg.Client {
 
   get awaitsAnswer(): boolean {
     return this.#unanswered > 0;
+  }
+
+  /** The size of the statements in hand. The system does not tell how much of them has arrived. */
+  get unansweredBytes(): number {
+    return (this.connection.stream as Socket).bytesWritten - this.#answeredBytes;
   }
 
   get inTransaction(): boolean {
@@ -83,7 +90,10 @@ export class WatchedClient extends pg.Client {
     if (!this.inTransaction) this.#onPrimary = false;
     // A standby refuses other kinds of statement by itself.
     const mustAsk = !this.#onPrimary && /^\s*(SELECT|WITH)\b/.test(config.text);
-    if (!this.awaitsAnswer) this.traffic += 1;
+    if (!this.awaitsAnswer) {
+      this.traffic += 1;
+      this.#answeredBytes += this.unansweredBytes;
+    }
     this.#unanswered += 1;
     try {
       if (!mustAsk) return await super.query(tagged);
