@@ -12,14 +12,14 @@ import { startReceiptExpiry } from "../store/receipts.js";
 import type { Store } from "../store/store.js";
 import type { DoorName } from "../telemetry/metrics.js";
 import { coalesce } from "../util/coalesce.js";
-import { noteRefusedToken } from "./admission/refused-tokens.js";
+import { forwardedFor, noteRefusedToken } from "./admission/refused-tokens.js";
 import { Strangers } from "./admission/strangers.js";
 
 const READY_TIMEOUT_MS = 2000;
 
 interface Visitor {
   readonly socket: Socket;
-  readonly headers: { readonly authorization?: unknown };
+  readonly headers: { readonly authorization?: unknown; readonly "x-forwarded-for"?: unknown };
 }
 
 /** What every door shares: the store, and the way in. */
@@ -54,7 +54,7 @@ export class Service {
       return caller;
     } catch (error) {
       if (error instanceof ServiceError && error.code === "UNAUTHENTICATED")
-        noteRefusedToken(door, headers.authorization ? "invalid" : "missing", socket);
+        noteRefusedToken(door, headers.authorization ? "invalid" : "missing", socket, forwardedFor(headers));
       throw error;
     }
   }

@@ -59,6 +59,10 @@ const TESTED = {
     "Cost | 250,000 fields": "may hold 250,000 fields",
     "agents' memory | 128 MiB": "may read 128 MiB",
   },
+  "intake.test.ts": {
+    "another waiting | An eighth of its reservation in 15 s": "a slow holder is dropped",
+    "bytes in flight | 60 s": "a waiter is turned away",
+  },
   "sqlite-doors.slow.test.ts": {
     "over 64 KiB | 16 KiB in 15 s": "a slow body gets through",
     "together | 20,000 | 25,000 | 30,000": "sockets and streams are limited together",

@@ -4,6 +4,7 @@ import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 import { onCleanup } from "../kit/cleanup.js";
+import { whileFrozen } from "../kit/expiry.js";
 import { upTo } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
@@ -94,6 +95,16 @@ describe("a stranger", () => {
     ]);
   });
 
+  test("is logged with the end of X-Forwarded-For, at each door", async () => {
+    const from = (address) => ({ "x-forwarded-for": address.padStart(500, "x") });
+    await begin({}, from("192.0.2.1")).end(QUERY).status;
+    const socket = new WebSocket(server.url.replace("http", "ws"), "graphql-transport-ws", {
+      headers: from("192.0.2.2"),
+    });
+    await closed(socket.on("open", () => socket.send(init({}))));
+    await eventually(async () => expect(server.output.match(/"forwardedFor":"x{91}192.0.2.[12]"/g)).toHaveLength(2));
+  });
+
   test("is counted, and logged at a limited rate without the token", async () => {
     const guesser = { headers: { authorization: "Bearer sw_made-up" } };
     const before = server.output.length;
@@ -106,6 +117,22 @@ describe("a stranger", () => {
     expect(server.output.slice(before).match(/refused a token/g).length).toBeLessThan(40);
     expect(server.output).not.toContain("made-up");
   });
+});
+
+test("a stall of the server is not blamed on a body or a connection_init that came meanwhile", async () => {
+  const pending = begin(server.root);
+  pending.write(" ");
+  await server.root.cursor();
+  const socket = await openSocket();
+  const answer = Promise.race([once(socket, "message").then(String), closed(socket)]);
+  await whileFrozen(server, () => {
+    pending.end(QUERY);
+    socket.send(init(server.root.headers));
+    return sleep(2000);
+  });
+  expect([await pending.status, await answer]).toEqual([200, expect.stringContaining("connection_ack")]);
+  socket.close();
+  await closed(socket);
 });
 
 test("JSON is refused by its shape in a URL and on a WebSocket", async () => {

@@ -6,6 +6,7 @@ import { temporaryFolder } from "../kit/cleanup.js";
 import { fencedBlock } from "../kit/docs.js";
 import { describeWithNginx, freePort, startNginx } from "../kit/nginx.js";
 import { useServer } from "../kit/server.js";
+import { eventually } from "../kit/wait.js";
 
 const run = promisify(execFile);
 const server = useServer();
@@ -39,6 +40,11 @@ describeWithNginx("the manual's nginx file", () => {
       mcp: expect.stringContaining("Heat the water."),
       announced: expect.stringMatching(/^notifications\/resources\//),
     });
+    const stranger = `await fetch("https://${secure}/mcp", { method: "POST", headers: { "x-forwarded-for": "forged" } })`;
+    await run(process.execPath, ["--input-type=module", "-e", stranger], {
+      env: { NODE_EXTRA_CA_CERTS: join(folder, "fullchain.pem") },
+    });
+    await eventually(async () => expect(server.output).toContain('"forwardedFor":"127.0.0.1"'));
     const redirect = await fetch(`http://${plain}/agents`, { redirect: "manual" });
     expect(redirect.headers.get("location")).toBe("https://127.0.0.1/agents");
   });

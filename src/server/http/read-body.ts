@@ -6,6 +6,11 @@ import { BODY_BYTES, Intake, UNBUDGETED_BYTES } from "../admission/intake.js";
 
 const intakes = new WeakMap<ServerResponse, Intake>();
 
+const DROPPED = {
+  slow: "The request body arrived too slowly, and was dropped. Try again.",
+  busy: "The server is busy with other large requests. Try again.",
+};
+
 const tooLarge = () =>
   new ServiceError("LIMIT_EXCEEDED", `The request body is over its limit of ${describeSize(BODY_BYTES)}.`);
 const cutShort = () => new ServiceError("INVALID_INPUT", "The request body was cut short.");
@@ -48,9 +53,9 @@ export function readBody(project: Project, request: IncomingMessage, response: S
       reject(error);
     };
     const abort = () => fail(cutShort());
-    const drop = () => {
+    const drop = (reason: keyof typeof DROPPED) => {
       response.setHeader("connection", "close");
-      fail(new ServiceError("UNAVAILABLE", "The request body arrived too slowly, and was dropped. Try again."));
+      fail(new ServiceError("UNAVAILABLE", DROPPED[reason]));
     };
     const intake = new Intake(
       project,

@@ -9,6 +9,7 @@ import { watchSession } from "../../access/sessions.js";
 import { ServiceError } from "../../errors/service-error.js";
 import { countRequest } from "../../telemetry/metrics.js";
 import type { Release } from "../../util/fair-share.js";
+import { afterPatience } from "../admission/patience.js";
 import { connectionQuota } from "../admission/quotas.js";
 import { strangerLimits } from "../admission/strangers.js";
 import { drained } from "../backpressure.js";
@@ -43,6 +44,9 @@ export class Connection {
   #refusal: ServiceError | undefined;
   #strangerBytes = 0;
   #subscriptions = 0;
+  readonly #stopAwaitingInit = afterPatience(strangerLimits.waitMs, () =>
+    this.close(CloseCode.ConnectionInitialisationTimeout, "Connection initialisation timeout"),
+  );
   /** Present once the client has signed in. */
   meter: MessageMeter | undefined;
   /** Settles when the operation that was sent last has run, or has subscribed. */
@@ -57,13 +61,16 @@ export class Connection {
     readonly socket: WebSocket,
     readonly wire: Socket,
     private readonly authorizationHeader: string | undefined,
+    private readonly forwardedFor: string | undefined,
   ) {}
 
   /** False has graphql-ws close the socket with 4403. */
   async admit(parameters: Readonly<Record<string, unknown>> | undefined): Promise<boolean> {
+    this.#stopAwaitingInit();
     try {
       const authorization = parameters?.authorization ?? parameters?.Authorization ?? this.authorizationHeader;
-      this.#caller = await this.service.admit("websocket", { socket: this.wire, headers: { authorization } });
+      const headers = { authorization, "x-forwarded-for": this.forwardedFor };
+      this.#caller = await this.service.admit("websocket", { socket: this.wire, headers });
     } catch (error) {
       const { extensions } = publicError(error);
       if (extensions?.code !== "UNAUTHENTICATED") this.socket.close(TRY_AGAIN_LATER, "The service is unavailable");
@@ -115,6 +122,7 @@ export class Connection {
   }
 
   closed(): void {
+    this.#stopAwaitingInit();
     this.#release?.();
     this.meter?.close();
     this.#stopWatching?.();

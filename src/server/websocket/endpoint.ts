@@ -1,4 +1,4 @@
-import type { Server } from "node:http";
+import type { IncomingHttpHeaders, Server } from "node:http";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { noop } from "es-toolkit/function";
@@ -8,7 +8,7 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { schema } from "../../schema/schema.js";
 import { logger } from "../../telemetry/logger.js";
 import { MESSAGE_BYTES } from "../admission/intake.js";
-import { strangerLimits } from "../admission/strangers.js";
+import { forwardedFor } from "../admission/refused-tokens.js";
 import { publicError, publicErrors, toGraphQLError } from "../graphql/errors.js";
 import { checkJsonShape } from "../http/json-shape.js";
 import { pathOf } from "../http/routes.js";
@@ -24,7 +24,8 @@ const PINGS_BEFORE_DROPPING = 3;
 const deliveryOf = ({ rootValue }: ExecutionArgs) => rootValue as Delivery;
 
 const protocol = makeServer<Record<string, unknown>, Connection>({
-  connectionInitWaitTimeout: strangerLimits.waitMs,
+  // Each connection keeps this deadline itself.
+  connectionInitWaitTimeout: 0,
   onConnect: ({ extra, connectionParams }) => extra.admit(connectionParams),
   // A throw here would close the socket, and end every other operation on it.
   async onSubscribe({ extra }, id, payload) {
@@ -57,8 +58,8 @@ export function serveWebSockets(server: Server, service: Service): () => void {
   });
   const connections = new Set<Connection>();
 
-  const accept = (socket: WebSocket, wire: Socket, authorization: string | undefined) => {
-    const connection = new Connection(service, socket, wire, authorization);
+  const accept = (socket: WebSocket, wire: Socket, headers: IncomingHttpHeaders) => {
+    const connection = new Connection(service, socket, wire, headers.authorization, forwardedFor(headers));
     const closed = speakProtocol(connection);
     connections.add(connection);
     socket.on("close", (code) => {
@@ -69,10 +70,7 @@ export function serveWebSockets(server: Server, service: Service): () => void {
   };
   server.on("upgrade", (request, wire, head) => {
     if (pathOf(request) !== "/graphql") wire.destroy();
-    else
-      sockets.handleUpgrade(request, wire, head, (socket) =>
-        accept(socket, request.socket, request.headers.authorization),
-      );
+    else sockets.handleUpgrade(request, wire, head, (socket) => accept(socket, request.socket, request.headers));
   });
 
   const pinging = setInterval(() => connections.forEach(ping), PING_MS).unref();
