@@ -2,6 +2,8 @@ import { SkillwireError } from "./skillwire-error.js";
 
 export const CODE_BY_STATUS: Record<number, string> = {
   401: "UNAUTHENTICATED",
+  // The request was not read, so even one that is not repeatable can be sent again.
+  408: "UNREACHABLE",
   413: "LIMIT_EXCEEDED",
   429: "RATE_LIMITED",
   502: "UNAVAILABLE",
@@ -47,6 +49,7 @@ function explain(url: URL, { status, headers, type }: Reply): string {
     return explainRedirect(url, new URL(location, url));
   }
   const answered = `answered with HTTP ${status}`;
+  if (status === 408) return `${answered}: the request did not arrive in time.`;
   if (status === 413)
     return `${answered}: the request is larger than its proxy allows. In nginx, raise client_max_body_size.`;
   if (status === 429) return `${answered}: its proxy limits how often it may be called.`;

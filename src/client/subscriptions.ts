@@ -1,7 +1,7 @@
 import type { Endpoint } from "./endpoint.js";
 import { onAbort } from "./on-abort.js";
 import { backoffMs, pause } from "./retry.js";
-import { isTransient, type SkillwireError } from "./skillwire-error.js";
+import { hasCode, isTransient, type SkillwireError } from "./skillwire-error.js";
 import type { Socket } from "./socket.js";
 import { SocketDiagnosis } from "./socket-diagnosis.js";
 
@@ -19,6 +19,7 @@ type Variables = Record<string, unknown>;
 /** A client's subscriptions, which share one socket. */
 export class Subscriptions {
   #socket: Socket | undefined;
+  #hasConnected = false;
   readonly #diagnosis: SocketDiagnosis;
 
   constructor(
@@ -57,8 +58,9 @@ export class Subscriptions {
           }
           return;
         } catch (error) {
-          if (!isTransient(error)) throw error;
-          options.onRetry?.(error);
+          // A proxy that once passed WebSockets is likely to be put right.
+          if (!isTransient(error) && !(this.#hasConnected && hasCode(error, "NO_WEBSOCKET"))) throw error;
+          options.onRetry?.(error as SkillwireError);
           await pause(backoffMs(failures), signal);
         }
       }
@@ -87,6 +89,7 @@ export class Subscriptions {
     const complete = () => end({});
     const unsubscribe = socket.subscribe(query, variables, {
       connected: () => {
+        this.#hasConnected = true;
         this.#diagnosis.reset();
         // In a task of its own, a listener that throws is not mistaken for a broken socket.
         if (onConnect) queueMicrotask(onConnect);

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
-import { hasCode } from "../../client/skillwire-error.js";
+import { hasCode, type SkillwireError } from "../../client/skillwire-error.js";
 import { shareEventLoop } from "../../util/share-event-loop.js";
 import { connectionNotices } from "../shared/connection-notices.js";
 import { warn } from "../shared/output.js";
@@ -15,6 +15,8 @@ import type { Sync } from "./step.js";
 const RETRY_MS = { first: 500, longest: 30_000 };
 /** How long a replaced file is kept for a program that still has it open. */
 const GRACE_MS = 5000;
+/** How often a WebSocket is tried while changes are being asked for. */
+const SOCKET_RETRY_MS = 10_000;
 
 /** Follows both sides until the token stops working. After any other trouble it starts again from a full pass. */
 export async function keepSyncing(sync: Sync): Promise<void> {
@@ -74,20 +76,49 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
   const foldersWatched = watchFolders();
   const announce = () => ended || warn(`Watching ${sync.state.directory}.`);
   const notices = connectionNotices(() => void foldersWatched.then(announce, fail));
-  const events = sync.remote.client.subscribe(SyncChangesDocument, () => ({ after }), notices);
+  const listening = new AbortController();
+  let polling: AbortController | undefined;
   async function listen(): Promise<void> {
-    for await (const { skillChanged } of events) {
-      after = skillChanged.cursor;
-      schedule(skillChanged.skill.name);
+    const { signal } = listening;
+    const onConnect = () => {
+      if (polling) warn("Changes are pushed again.");
+      polling?.abort();
+      polling = undefined;
+      notices.onConnect?.();
+    };
+    const onRetry = (error: SkillwireError) => {
+      if (hasCode(error, "NO_WEBSOCKET")) throw error;
+      if (!polling) notices.onRetry?.(error);
+    };
+    for (; ; await pause(SOCKET_RETRY_MS, undefined, { signal })) {
+      try {
+        const events = sync.remote.client.subscribe(SyncChangesDocument, () => ({ after }), {
+          signal,
+          onConnect,
+          onRetry,
+        });
+        for await (const { skillChanged } of events) {
+          after = skillChanged.cursor;
+          schedule(skillChanged.skill.name);
+        }
+        return;
+      } catch (error) {
+        if (!hasCode(error, "NO_WEBSOCKET")) throw error;
+        if (!polling) void pollInstead(error as Error);
+      }
     }
   }
 
-  const polling = new AbortController();
-  async function pollInstead(error: Error): Promise<void> {
-    if (!hasCode(error, "NO_WEBSOCKET")) throw error;
-    warn(`Asking for changes every ${POLL_SECONDS} s instead. ${error.message}`);
+  async function pollInstead({ message }: Error): Promise<void> {
+    polling = new AbortController();
+    const { signal } = polling;
+    warn(`Asking for changes every ${POLL_SECONDS} s instead. ${message}`);
     notices.onConnect?.();
-    for await (const name of pollChanges(sync, after, polling.signal)) schedule(name);
+    try {
+      for await (const name of pollChanges(sync, after, signal)) schedule(name);
+    } catch (error) {
+      if (!signal.aborted) fail(error);
+    }
   }
 
   async function watchFolders(): Promise<void> {
@@ -98,13 +129,13 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
   }
 
   try {
-    await Promise.race([listen().catch(pollInstead), foldersWatched.then(() => failure), failure]);
+    await Promise.race([listen(), foldersWatched.then(() => failure), failure]);
   } finally {
     ended = true;
-    polling.abort();
+    listening.abort();
+    polling?.abort();
     for (const { timer } of retries.values()) clearTimeout(timer);
     watchers.close();
-    await events.return?.();
     queue.clear();
     await queue.onIdle();
   }
