@@ -9,7 +9,7 @@ import { via } from "../kit/nginx.js";
 import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const WATCH = "subscription { skillChanged { cursor } }";
 
 /** Answers new connections with the status in `upgrades` or `requests`, and passes them on while that is unset. */

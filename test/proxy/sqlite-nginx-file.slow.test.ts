@@ -9,7 +9,7 @@ import { useServer } from "../kit/server.js";
 import { eventually } from "../kit/wait.js";
 
 const run = promisify(execFile);
-const server = useServer();
+const server = useServer({ own: true });
 
 describeWithNginx("the manual's nginx file", () => {
   test("carries an edit to agents over WebSocket, SSE and MCP, with TLS", async () => {
