@@ -51,7 +51,7 @@ function follow(proxy) {
   return heard;
 }
 
-test.concurrent("a subscription outlasts a dead node's 502, and a proxy that stops passing WebSockets", async () => {
+test("a subscription outlasts a dead node's 502, and a proxy that stops passing WebSockets", async () => {
   const [balancer, broken] = [await startFlakyProxy({ upgrades: 502 }), await startFlakyProxy()];
   const [behindBalancer, behindBroken] = [follow(balancer), follow(broken)];
   await eventually(async () => expect(behindBroken).toEqual(["connected"]));
@@ -67,7 +67,7 @@ test.concurrent("a subscription outlasts a dead node's 502, and a proxy that sto
   expect(behindBalancer).not.toContain("NO_WEBSOCKET");
 });
 
-test.concurrent("a 408 is tried again, even for a mutation that is not repeatable, and so is a 4408", async () => {
+test("a 408 is tried again, even for a mutation that is not repeatable, and so is a 4408", async () => {
   await server.root.create("project/tea");
   const client = clientOf(await startFlakyProxy({ requests: [408] }));
   const archive = 'mutation { archiveSkill(input: { skillId: "project/tea" }) { userErrors { code } } }';
@@ -82,7 +82,7 @@ test.concurrent("a 408 is tried again, even for a mutation that is not repeatabl
   await eventually(async () => expect(heard.slice(0, 2)).toEqual(["CONNECTION_LOST", "CONNECTION_LOST"]));
 });
 
-test.concurrent("sync --watch goes back from polling to a WebSocket", async () => {
+test("sync --watch goes back from polling to a WebSocket", async () => {
   const [admin, folder, proxy] = [
     await server.newProject(),
     temporaryFolder(),
