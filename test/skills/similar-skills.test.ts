@@ -8,7 +8,7 @@ const words = ["audit", "build", "deploy", "merge", "release", "triage"];
 const names = ["kubernetes-upgrade", "pdf-forms", ...words.flatMap((word) => upTo(2000).map((n) => `${word}-${n}`))];
 for (const name of names) {
   const id = `project/${name}`;
-  const skill = { owner: null, archived: false, latest: {} };
+  const skill = { labels: new Map(), archived: false, latest: {} };
   skills.set(id, Object.defineProperty(skill, "id", { get: () => looked.add(id) && id }));
 }
 
