@@ -4,10 +4,14 @@ import { KiB, MiB } from "../../src/util/sizes.js";
 
 // These limits take minutes to reach, so they are tested on a made-up clock.
 let uploads = [];
-beforeEach(() => jest.useFakeTimers());
-afterEach(() => {
+beforeEach(() => {
+  jest.useFakeTimers();
+});
+afterEach(async () => {
   for (const { intake } of uploads) intake.release();
   uploads = [];
+  // Waiters cancel their made-up timers as they are served, which would corrupt the real ones.
+  await jest.runAllTimersAsync();
   jest.useRealTimers();
 });
 
