@@ -4,7 +4,7 @@ import { skillMd } from "../kit/samples.js";
 import { useServer } from "../kit/server.js";
 import { generate } from "./generate.js";
 
-const server = useServer();
+const server = useServer({ own: true });
 const VALUES = {
   id: ["project/tea", "project/tea", "green", "missing"],
   skillId: ["project/tea"],
