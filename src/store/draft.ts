@@ -78,8 +78,16 @@ export class Draft implements State {
     this.start = this.head = view.head;
   }
 
-  /** Appends to the log. `version` is the one that the change saves or labels. */
-  record(actor: Actor, change: Change, version?: Version): Entry {
+  /** Appends to the log. `version` is the one that the change labels. Only `saveVersion` can record a save. */
+  record(
+    actor: Actor,
+    change: Change & { kind: Exclude<Change["kind"], "CREATED" | "UPDATED"> },
+    version?: Version,
+  ): Entry {
+    return this.#append(actor, change, version);
+  }
+
+  #append(actor: Actor, change: Change, version: Version | undefined): Entry {
     const cursor = { position: this.head.position + 1, nonce: randomUUID().slice(-12) };
     const step = { entry: { ...cursor, change, actor, createdAt: this.now }, version };
     applyStep(this, step);
@@ -101,7 +109,7 @@ export class Draft implements State {
       createdAt: this.now,
     };
     const kind = previous ? "UPDATED" : "CREATED";
-    this.record(next.author, { kind, skillId: version.skillId, version: version.number }, version);
+    this.#append(next.author, { kind, skillId: version.skillId, version: version.number }, version);
     return version;
   }
 

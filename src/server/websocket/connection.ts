@@ -72,8 +72,10 @@ export class Connection {
       const headers = { authorization, "x-forwarded-for": this.forwardedFor };
       this.#caller = await this.service.admit("websocket", { socket: this.wire, headers });
     } catch (error) {
-      const { extensions } = publicError(error);
-      if (extensions?.code !== "UNAUTHENTICATED") this.socket.close(TRY_AGAIN_LATER, "The service is unavailable");
+      const { extensions, message } = publicError(error);
+      // A close frame holds 123 bytes of reason.
+      const reason = Buffer.byteLength(message) <= 123 ? message : "The service is unavailable";
+      if (extensions?.code !== "UNAUTHENTICATED") this.socket.close(TRY_AGAIN_LATER, reason);
       return false;
     }
     if (this.socket.readyState !== this.socket.OPEN) return false;
