@@ -57,7 +57,7 @@ export function connectionOf<T>(type: ObjectRef<SchemaTypes, T>, { counted } = {
         type: [type],
         resolve: ({ edges }) => edges.map(({ node }) => node) as never,
       }),
-      edges: t.field({ description: "The items with their cursors.", type: [EdgeType], resolve: ({ edges }) => edges }),
+      edges: t.expose("edges", { description: "The items with their cursors.", type: [EdgeType] }),
       pageInfo: t.field({ description: "How to get the next page.", type: PageInfoType, resolve: (page) => page }),
       ...(counted && {
         totalCount: t.int({

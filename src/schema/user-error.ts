@@ -1,4 +1,4 @@
-import type { ObjectFieldBuilder } from "@pothos/core";
+import type { FieldMap, ObjectFieldBuilder } from "@pothos/core";
 import { type Excerpt, type Problem, type ProblemCode, Refusal } from "../errors/refusal.js";
 import { builder, enumOf, type SchemaTypes } from "./builder.js";
 
@@ -68,18 +68,21 @@ export async function attempt<T>(call: Promise<T>): Promise<Payload<T>> {
   }
 }
 
-export function userErrorsField<T>(t: ObjectFieldBuilder<SchemaTypes, Payload<T>>) {
-  return t.field({
-    description: "Empty if the call succeeded.",
-    type: [UserErrorType],
-    resolve: ({ problems }) => problems,
+/** A mutation's payload: the given fields, and then userErrors. */
+export function payloadOf<T>(
+  name: string,
+  description: string,
+  fields: (t: ObjectFieldBuilder<SchemaTypes, Payload<T>>) => FieldMap,
+) {
+  return builder.objectRef<Payload<T>>(name).implement({
+    description,
+    fields: (t) => ({
+      ...fields(t),
+      userErrors: t.expose("problems", { description: "Empty if the call succeeded.", type: [UserErrorType] }),
+    }),
   });
 }
 
-export const DeletePayloadType = builder.objectRef<Payload<string>>("DeletePayload").implement({
-  description: "The result of deleting something.",
-  fields: (t) => ({
-    deletedId: t.id({ description: "Null on an error.", nullable: true, resolve: ({ result }) => result }),
-    userErrors: userErrorsField(t),
-  }),
-});
+export const DeletePayloadType = payloadOf<string>("DeletePayload", "The result of deleting something.", (t) => ({
+  deletedId: t.exposeID("result", { description: "Null on an error.", nullable: true }),
+}));

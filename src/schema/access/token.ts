@@ -4,7 +4,7 @@ import type { Token } from "../../store/records.js";
 import { builder } from "../builder.js";
 import { connectionOf, pageArgs, pageById } from "../connection.js";
 import { mutation } from "../mutation.js";
-import { DeletePayloadType, type Payload, userErrorsField } from "../user-error.js";
+import { DeletePayloadType, payloadOf } from "../user-error.js";
 import { RoleType } from "./viewer.js";
 
 const TokenType = builder.objectRef<Token>("Token");
@@ -22,19 +22,15 @@ TokenType.implement({
 
 const TokenConnectionType = connectionOf(TokenType);
 
-const CreateTokenPayloadType = builder.objectRef<Payload<IssuedToken>>("CreateTokenPayload").implement({
-  description: "A new token.",
-  fields: (t) => ({
-    token: t.field({
-      description: "Null on an error.",
-      type: TokenType,
-      nullable: true,
-      resolve: ({ result }) => result?.token,
-    }),
-    secret: t.string({ description: "Shown once.", nullable: true, resolve: ({ result }) => result?.secret }),
-    userErrors: userErrorsField(t),
+const CreateTokenPayloadType = payloadOf<IssuedToken>("CreateTokenPayload", "A new token.", (t) => ({
+  token: t.field({
+    description: "Null on an error.",
+    type: TokenType,
+    nullable: true,
+    resolve: ({ result }) => result?.token,
   }),
-});
+  secret: t.string({ description: "Shown once.", nullable: true, resolve: ({ result }) => result?.secret }),
+}));
 
 builder.queryField("tokens", (t) =>
   t.field({
@@ -47,14 +43,12 @@ builder.queryField("tokens", (t) =>
 
 mutation("createToken", {
   description: "Issues a token in the caller's project. Admins only.",
-  input: builder.inputType("CreateTokenInput", {
-    description: "The token to issue.",
-    fields: (t) => ({
-      name: t.string({ description: "What it is for, in up to 100 characters." }),
-      user: t.string({ description: "The user that it acts as. Users need no other set-up." }),
-      role: t.field({ description: "What it may do.", type: RoleType }),
-      expiresAt: t.field({ description: "Default: never.", type: "DateTime", required: false }),
-    }),
+  inputDescription: "The token to issue.",
+  input: (t) => ({
+    name: t.string({ description: "What it is for, in up to 100 characters." }),
+    user: t.string({ description: "The user that it acts as. Users need no other set-up." }),
+    role: t.field({ description: "What it may do.", type: RoleType }),
+    expiresAt: t.field({ description: "Default: never.", type: "DateTime", required: false }),
   }),
   payload: CreateTokenPayloadType,
   run: createToken,
@@ -62,25 +56,21 @@ mutation("createToken", {
 
 mutation("revokeToken", {
   description: "Ends a token and its open subscriptions. Admins may revoke any; others, their own.",
-  input: builder.inputType("RevokeTokenInput", {
-    description: "The token to revoke.",
-    fields: (t) => ({ tokenId: t.id({ description: "Its id, not its secret." }) }),
-  }),
+  inputDescription: "The token to revoke.",
+  input: (t) => ({ tokenId: t.id({ description: "Its id, not its secret." }) }),
   payload: DeletePayloadType,
   run: (caller, { tokenId }) => revokeToken(caller, tokenId),
 });
 
 mutation("createProject", {
   description: "Root token only. Returns the new project's first admin token.",
-  input: builder.inputType("CreateProjectInput", {
-    description: "The project to create.",
-    fields: (t) => ({
-      name: t.string({ description: "Its permanent name." }),
-      adminUser: t.string({ description: "The user that its first token acts as." }),
-      reissue: t.boolean({
-        description: "If the project exists, issue another admin token for it, as when its last one is lost.",
-        defaultValue: false,
-      }),
+  inputDescription: "The project to create.",
+  input: (t) => ({
+    name: t.string({ description: "Its permanent name." }),
+    adminUser: t.string({ description: "The user that its first token acts as." }),
+    reissue: t.boolean({
+      description: "If the project exists, issue another admin token for it, as when its last one is lost.",
+      defaultValue: false,
     }),
   }),
   payload: CreateTokenPayloadType,

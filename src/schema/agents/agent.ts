@@ -115,11 +115,8 @@ builder.queryFields((t) => ({
 const AgentsUpdateType = builder.objectRef<AgentsUpdate>("AgentsUpdate").implement({
   description: "The agents that changed since the update before.",
   fields: (t) => ({
-    agents: t.field({ description: "As they are now.", type: [AgentType], resolve: ({ agents }) => agents }),
-    deleted: t.idList({
-      description: "The ids of those that were deleted or expired.",
-      resolve: ({ deleted }) => deleted,
-    }),
+    agents: t.expose("agents", { description: "As they are now.", type: [AgentType] }),
+    deleted: t.exposeIDList("deleted", { description: "The ids of those that were deleted or expired." }),
   }),
 });
 

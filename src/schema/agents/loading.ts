@@ -4,7 +4,7 @@ import { formatCursor } from "../../store/cursor.js";
 import { builder, enumOf } from "../builder.js";
 import { mutation } from "../mutation.js";
 import { SkillType } from "../refs.js";
-import { type Payload, userErrorsField } from "../user-error.js";
+import { payloadOf } from "../user-error.js";
 import { AgentType } from "./agent.js";
 
 const LoadOutcomeType = enumOf<LoadResult["outcome"]>("LoadOutcome", "What became of one entry of a load or unload.", {
@@ -29,38 +29,32 @@ const LoadResultType = builder.objectRef<LoadResult>("LoadResult").implement({
   }),
 });
 
-const AgentSkillsPayloadType = builder.objectRef<Payload<LoadReport>>("AgentSkillsPayload").implement({
-  description: "The result of a load or unload.",
-  fields: (t) => ({
-    agent: t.field({
-      description: "Null on an error.",
-      type: AgentType,
-      nullable: true,
-      resolve: ({ result }) => result?.agent,
-    }),
-    cursor: t.field({
-      description: "Where this change stands in the log.",
-      type: "Cursor",
-      nullable: true,
-      resolve: ({ result }) => result && formatCursor(result.cursor),
-    }),
-    results: t.field({
-      description: "In the order asked.",
-      type: [LoadResultType],
-      resolve: ({ result }) => result?.results ?? [],
-    }),
-    userErrors: userErrorsField(t),
+const AgentSkillsPayloadType = payloadOf<LoadReport>("AgentSkillsPayload", "The result of a load or unload.", (t) => ({
+  agent: t.field({
+    description: "Null on an error.",
+    type: AgentType,
+    nullable: true,
+    resolve: ({ result }) => result?.agent,
   }),
-});
+  cursor: t.field({
+    description: "Where this change stands in the log.",
+    type: "Cursor",
+    nullable: true,
+    resolve: ({ result }) => result && formatCursor(result.cursor),
+  }),
+  results: t.field({
+    description: "In the order asked.",
+    type: [LoadResultType],
+    resolve: ({ result }) => result?.results ?? [],
+  }),
+}));
 
 mutation("loadSkills", {
   description: "Puts skills in an agent's loaded_skills block, where they stay current until they are unloaded.",
-  input: builder.inputType("LoadSkillsInput", {
-    description: "Skills to load. Ids resolve as the agent's owner, whoever asks.",
-    fields: (t) => ({
-      agentId: t.id({ description: "The agent." }),
-      skills: t.idList({ description: "Skill ids. Each may end in @latest, @LABEL or @NUMBER." }),
-    }),
+  inputDescription: "Skills to load. Ids resolve as the agent's owner, whoever asks.",
+  input: (t) => ({
+    agentId: t.id({ description: "The agent." }),
+    skills: t.idList({ description: "Skill ids. Each may end in @latest, @LABEL or @NUMBER." }),
   }),
   payload: AgentSkillsPayloadType,
   run: loadSkills,
@@ -68,10 +62,8 @@ mutation("loadSkills", {
 
 mutation("unloadSkills", {
   description: "Takes skills out of an agent's memory.",
-  input: builder.inputType("UnloadSkillsInput", {
-    description: "Skills to unload.",
-    fields: (t) => ({ agentId: t.id({ description: "The agent." }), skills: t.idList({ description: "Skill ids." }) }),
-  }),
+  inputDescription: "Skills to unload.",
+  input: (t) => ({ agentId: t.id({ description: "The agent." }), skills: t.idList({ description: "Skill ids." }) }),
   payload: AgentSkillsPayloadType,
   run: unloadSkills,
 });

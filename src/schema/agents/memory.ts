@@ -79,17 +79,15 @@ const MemoryUpdateType = builder.objectRef<MemoryUpdate>("MemoryUpdate").impleme
     initial: t.exposeBoolean("initial", {
       description: "The first update of a subscription, also after a reconnect: start again from empty blocks.",
     }),
-    blocks: t.field({
+    blocks: t.expose("blocks", {
       description: "Both blocks at first; afterwards those that changed. None if a new version left SKILL.md alone.",
       type: [MemoryBlockUpdateType],
-      resolve: ({ blocks }) => blocks,
     }),
-    versions: t.field({
+    versions: t.expose("versions", {
       description: "Every loaded skill's version at first; afterwards those newly in memory.",
       type: [SkillVersionType],
-      resolve: ({ versions }) => versions,
     }),
-    unloaded: t.idList({ description: "Ids of skills that left memory.", resolve: ({ unloaded }) => unloaded }),
+    unloaded: t.exposeIDList("unloaded", { description: "Ids of skills that left memory." }),
   }),
 });
 

@@ -34,10 +34,9 @@ const RolloutType = builder.objectRef<Rollout>("Rollout").implement({
   fields: (t) => ({
     id: t.id({ description: "SKILL_ID#rollout.", resolve: ({ skillId }) => `${skillId}#rollout` }),
     ...countFields(t),
-    versions: t.field({
+    versions: t.expose("versions", {
       description: "The same counts for each version that some agent should have, newest first.",
       type: [VersionRolloutType],
-      resolve: ({ versions }) => versions,
     }),
   }),
 });

@@ -1,11 +1,9 @@
-import type { ImportResult } from "../../skills/importing/importer.js";
 import { pruneSkills } from "../../skills/importing/prune.js";
 import { importSkills } from "../../skills/importing/upload.js";
-import { builder, type SchemaTypes } from "../builder.js";
-import { mutation } from "../mutation.js";
-import { type Payload, userErrorsField } from "../user-error.js";
+import { builder } from "../builder.js";
+import { type Inputs, mutation } from "../mutation.js";
 import { FileInputType } from "./file-inputs.js";
-import { ImportResultType } from "./refresh.js";
+import { resultsPayload } from "./refresh.js";
 
 const SOURCE = 'The folder, relative to root and with "/"; "." for root itself.';
 
@@ -65,7 +63,7 @@ const NamesakeInputType = builder.inputType("NamesakeInput", {
 
 const ORIGIN = "The repository or folder. A skill belongs to one origin, and has its merge base there.";
 
-function commitFields(t: PothosSchemaTypes.InputFieldBuilder<SchemaTypes, "InputObject">) {
+function commitFields(t: Inputs) {
   return {
     path: t.string({ description: "Where the tree lies in its origin, if it is not the top.", defaultValue: "" }),
     revision: t.string({ description: "The commit that the files are from.", required: false }),
@@ -82,54 +80,42 @@ function commitFields(t: PothosSchemaTypes.InputFieldBuilder<SchemaTypes, "Input
   };
 }
 
-function resultsPayload(name: string, description: string, results: string) {
-  return builder.objectRef<Payload<ImportResult[]>>(name).implement({
-    description,
-    fields: (t) => ({
-      results: t.field({ description: results, type: [ImportResultType], resolve: ({ result }) => result ?? [] }),
-      userErrors: userErrorsField(t),
-    }),
-  });
-}
-
 mutation("importSkills", {
   description:
     "Imports folders as project skills, by the rules of a scan. It never undoes a save, archives nothing, and is safe to repeat.",
-  input: builder.inputType("ImportSkillsInput", {
-    description: "A tree of skills, or one batch of it.",
-    fields: (t) => ({
-      origin: t.string({
-        description: `${ORIGIN} A git address is kept without its scheme or credentials. Without one, root stands for it.`,
-        required: false,
-      }),
-      root: t.string({ description: "The last folders of the path to the tree on your disk.", defaultValue: "" }),
-      skills: t.field({
-        description: "500 at most. Each that is written counts as a save.",
-        type: [SkillFolderInputType],
-      }),
-      namesakes: t.field({
-        description:
-          "When a tree takes several calls: for each name in this call that folders share, all of those folders, sent now or not.",
-        type: [NamesakeInputType],
-        defaultValue: [],
-      }),
-      ...commitFields(t),
-      checkout: t.string({ description: "Any text that tells this working copy from the others.", required: false }),
-      location: t.string({
-        description: "The origin that this working copy had before it got a remote. Its skills pass to origin.",
-        required: false,
-      }),
-      changeSummary: t.string({ description: "For each version that is saved.", required: false }),
-      prefix: t.string({ description: "Starts the name of each skill that is new to this origin.", required: false }),
-      takeOver: t.boolean({
-        description:
-          "Replace a skill that belongs to another origin or to none, and become its origin. Also overrules a newer commit, and uncommitted changes from elsewhere.",
-        defaultValue: false,
-      }),
-      label: t.string({
-        description: "For maintainers: put this label on the version that holds just what was imported.",
-        required: false,
-      }),
+  inputDescription: "A tree of skills, or one batch of it.",
+  input: (t) => ({
+    origin: t.string({
+      description: `${ORIGIN} A git address is kept without its scheme or credentials. Without one, root stands for it.`,
+      required: false,
+    }),
+    root: t.string({ description: "The last folders of the path to the tree on your disk.", defaultValue: "" }),
+    skills: t.field({
+      description: "500 at most. Each that is written counts as a save.",
+      type: [SkillFolderInputType],
+    }),
+    namesakes: t.field({
+      description:
+        "When a tree takes several calls: for each name in this call that folders share, all of those folders, sent now or not.",
+      type: [NamesakeInputType],
+      defaultValue: [],
+    }),
+    ...commitFields(t),
+    checkout: t.string({ description: "Any text that tells this working copy from the others.", required: false }),
+    location: t.string({
+      description: "The origin that this working copy had before it got a remote. Its skills pass to origin.",
+      required: false,
+    }),
+    changeSummary: t.string({ description: "For each version that is saved.", required: false }),
+    prefix: t.string({ description: "Starts the name of each skill that is new to this origin.", required: false }),
+    takeOver: t.boolean({
+      description:
+        "Replace a skill that belongs to another origin or to none, and become its origin. Also overrules a newer commit, and uncommitted changes from elsewhere.",
+      defaultValue: false,
+    }),
+    label: t.string({
+      description: "For maintainers: put this label on the version that holds just what was imported.",
+      required: false,
     }),
   }),
   payload: resultsPayload("ImportSkillsPayload", "What an import did.", "One for each folder, in the order given."),
@@ -139,17 +125,15 @@ mutation("importSkills", {
 mutation("pruneSkills", {
   description:
     "After an import, archives that origin's skills that are gone, by the rules of a scan. A later import restores them. It is safe to repeat.",
-  input: builder.inputType("PruneSkillsInput", {
-    description: "What a whole tree still holds.",
-    fields: (t) => ({
-      origin: t.string({ description: ORIGIN }),
-      keep: t.idList({ description: "The skillId of each of the import's results. It may not be empty." }),
-      unread: t.stringList({
-        description: "Folders that were skipped or could not be read. No skill in them counts as gone.",
-        defaultValue: [],
-      }),
-      ...commitFields(t),
+  inputDescription: "What a whole tree still holds.",
+  input: (t) => ({
+    origin: t.string({ description: ORIGIN }),
+    keep: t.idList({ description: "The skillId of each of the import's results. It may not be empty." }),
+    unread: t.stringList({
+      description: "Folders that were skipped or could not be read. No skill in them counts as gone.",
+      defaultValue: [],
     }),
+    ...commitFields(t),
   }),
   payload: resultsPayload("PruneSkillsPayload", "What pruning did.", "One for each skill that is gone."),
   run: pruneSkills,

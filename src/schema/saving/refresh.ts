@@ -6,7 +6,7 @@ import { builder, enumOf } from "../builder.js";
 import type { Context } from "../context.js";
 import { SkillType } from "../refs.js";
 import { chargeForParsing, WarningType, withSkillMd } from "../skills/skill-version.js";
-import { attempt, type Payload, userErrorsField } from "../user-error.js";
+import { attempt, payloadOf } from "../user-error.js";
 
 const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What a scan did with a skill.", {
   CREATED: "It is new.",
@@ -25,7 +25,7 @@ const NameClashType = builder.objectRef<NameClash>("NameClash").implement({
   }),
 });
 
-export const ImportResultType = builder.objectRef<ImportResult>("ImportResult").implement({
+const ImportResultType = builder.objectRef<ImportResult>("ImportResult").implement({
   description: "One folder's part in a scan.",
   fields: (t) => ({
     source: t.exposeString("source", {
@@ -81,17 +81,13 @@ function versionToParse({ warnings, outcome, skillId }: ImportResult, { project 
   return !warnings && outcome === "UNCHANGED" && skillId ? project.view.skills.get(skillId)?.latest : undefined;
 }
 
-const RefreshSkillsPayloadType = builder.objectRef<Payload<ImportResult[]>>("RefreshSkillsPayload").implement({
-  description: "What a scan found.",
-  fields: (t) => ({
-    results: t.field({
-      description: "One for each folder.",
-      type: [ImportResultType],
-      resolve: ({ result }) => result ?? [],
-    }),
-    userErrors: userErrorsField(t),
-  }),
-});
+export function resultsPayload(name: string, description: string, results: string) {
+  return payloadOf<ImportResult[]>(name, description, (t) => ({
+    results: t.field({ description: results, type: [ImportResultType], resolve: ({ result }) => result ?? [] }),
+  }));
+}
+
+const RefreshSkillsPayloadType = resultsPayload("RefreshSkillsPayload", "What a scan found.", "One for each folder.");
 
 builder.mutationField("refreshSkills", (t) =>
   t.field({

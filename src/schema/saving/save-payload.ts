@@ -1,15 +1,15 @@
 import type { SaveResult } from "../../skills/saving/save.js";
 import { diffOfSave, fidelityOfSave } from "../../skills/saving/save-reports.js";
-import { builder } from "../builder.js";
 import { SkillVersionType } from "../refs.js";
 import { FileDiffType } from "../skills/file-diff.js";
 import { WarningType } from "../skills/skill-version.js";
-import { type Payload, userErrorsField } from "../user-error.js";
+import { payloadOf } from "../user-error.js";
 import { FidelityReportType } from "./fidelity.js";
 
-export const SaveSkillPayloadType = builder.objectRef<Payload<SaveResult>>("SaveSkillPayload").implement({
-  description: "The result of a save, which writes one version or nothing.",
-  fields: (t) => ({
+export const SaveSkillPayloadType = payloadOf<SaveResult>(
+  "SaveSkillPayload",
+  "The result of a save, which writes one version or nothing.",
+  (t) => ({
     version: t.field({
       description: "The version saved, or the latest when nothing changed. Null on an error or a dry run.",
       type: SkillVersionType,
@@ -44,6 +44,5 @@ export const SaveSkillPayloadType = builder.objectRef<Payload<SaveResult>>("Save
       type: [WarningType],
       resolve: ({ result }) => result?.warnings ?? [],
     }),
-    userErrors: userErrorsField(t),
   }),
-});
+);

@@ -1,10 +1,7 @@
 import { createSkill, mergeUpstream, revertSkill, updateSkill } from "../../skills/saving/save.js";
-import { builder, type SchemaTypes } from "../builder.js";
-import { mutation } from "../mutation.js";
+import { type Inputs, mutation } from "../mutation.js";
 import { FileEditsInputType, FileInputType } from "./file-inputs.js";
 import { SaveSkillPayloadType } from "./save-payload.js";
-
-type Inputs = PothosSchemaTypes.InputFieldBuilder<SchemaTypes, "InputObject">;
 
 export const skillId = (t: Inputs) => t.id({ description: "project/NAME or user/NAME. A change needs the scope." });
 export const expectedVersion = (t: Inputs) =>
@@ -25,18 +22,16 @@ const idempotencyKey = (t: Inputs) =>
 
 mutation("createSkill", {
   description: "Saves a new skill's first version.",
-  input: builder.inputType("CreateSkillInput", {
-    description: "A new skill. It needs a SKILL.md, from files or from the skill that it extends.",
-    fields: (t) => ({
-      skillId: skillId(t),
-      extends: t.id({ description: "A skill to start from. files are laid over its copy.", required: false }),
-      files: t.field({ description: "Its files.", type: [FileInputType], required: false }),
-      config: t.field({ description: "Settings that travel with the version.", type: "JSONObject", required: false }),
-      changeSummary: changeSummary(t),
-      verbatimSource: verbatimSource(t),
-      dryRun: dryRun(t),
-      idempotencyKey: idempotencyKey(t),
-    }),
+  inputDescription: "A new skill. It needs a SKILL.md, from files or from the skill that it extends.",
+  input: (t) => ({
+    skillId: skillId(t),
+    extends: t.id({ description: "A skill to start from. files are laid over its copy.", required: false }),
+    files: t.field({ description: "Its files.", type: [FileInputType], required: false }),
+    config: t.field({ description: "Settings that travel with the version.", type: "JSONObject", required: false }),
+    changeSummary: changeSummary(t),
+    verbatimSource: verbatimSource(t),
+    dryRun: dryRun(t),
+    idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
   run: createSkill,
@@ -44,41 +39,39 @@ mutation("createSkill", {
 
 mutation("updateSkill", {
   description: "Saves changes as one new version, which reaches every agent that follows the latest.",
-  input: builder.inputType("UpdateSkillInput", {
-    description: "Changes to a skill. They are all saved, or none is.",
-    fields: (t) => ({
-      skillId: skillId(t),
-      fileEdits: t.field({
-        description: "Exact edits to existing text files.",
-        type: [FileEditsInputType],
-        required: false,
-      }),
-      fileChanges: t.field({
-        description: "Files to create or replace whole.",
-        type: [FileInputType],
-        required: false,
-      }),
-      deleteFiles: t.stringList({ description: "Existing files to remove, never SKILL.md.", required: false }),
-      config: t.field({
-        description: "Settings that travel with the version. Given: replaces them. Omitted: keeps them.",
-        type: "JSONObject",
-        required: false,
-      }),
-      changeSummary: changeSummary(t),
-      expectedVersion: expectedVersion(t),
-      baseVersion: t.int({
-        description: "The version these changes were written against. They are merged with what was saved since.",
-        required: false,
-      }),
-      upstreamVersion: t.int({
-        description:
-          "Records that these changes merge this upstream version by hand, after mergeUpstream met a conflict.",
-        required: false,
-      }),
-      verbatimSource: verbatimSource(t),
-      dryRun: dryRun(t),
-      idempotencyKey: idempotencyKey(t),
+  inputDescription: "Changes to a skill. They are all saved, or none is.",
+  input: (t) => ({
+    skillId: skillId(t),
+    fileEdits: t.field({
+      description: "Exact edits to existing text files.",
+      type: [FileEditsInputType],
+      required: false,
     }),
+    fileChanges: t.field({
+      description: "Files to create or replace whole.",
+      type: [FileInputType],
+      required: false,
+    }),
+    deleteFiles: t.stringList({ description: "Existing files to remove, never SKILL.md.", required: false }),
+    config: t.field({
+      description: "Settings that travel with the version. Given: replaces them. Omitted: keeps them.",
+      type: "JSONObject",
+      required: false,
+    }),
+    changeSummary: changeSummary(t),
+    expectedVersion: expectedVersion(t),
+    baseVersion: t.int({
+      description: "The version these changes were written against. They are merged with what was saved since.",
+      required: false,
+    }),
+    upstreamVersion: t.int({
+      description:
+        "Records that these changes merge this upstream version by hand, after mergeUpstream met a conflict.",
+      required: false,
+    }),
+    verbatimSource: verbatimSource(t),
+    dryRun: dryRun(t),
+    idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
   run: updateSkill,
@@ -86,15 +79,13 @@ mutation("updateSkill", {
 
 mutation("revertSkill", {
   description: "Saves an earlier version's files and config as a new version. Labels stay where they are.",
-  input: builder.inputType("RevertSkillInput", {
-    description: "The version to go back to.",
-    fields: (t) => ({
-      skillId: skillId(t),
-      toVersion: t.int({ description: "Its number." }),
-      expectedVersion: expectedVersion(t),
-      changeSummary: changeSummary(t),
-      idempotencyKey: idempotencyKey(t),
-    }),
+  inputDescription: "The version to go back to.",
+  input: (t) => ({
+    skillId: skillId(t),
+    toVersion: t.int({ description: "Its number." }),
+    expectedVersion: expectedVersion(t),
+    changeSummary: changeSummary(t),
+    idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
   run: revertSkill,
@@ -102,18 +93,16 @@ mutation("revertSkill", {
 
 mutation("mergeUpstream", {
   description: "Merges in what changed in the skill that this one extends.",
-  input: builder.inputType("MergeUpstreamInput", {
-    description: "The skill to bring up to date. The caller must be able to see its parent.",
-    fields: (t) => ({
-      skillId: skillId(t),
-      expectedVersion: expectedVersion(t),
-      upstreamVersion: t.int({
-        description: "Fail with VERSION_CONFLICT unless this is still the parent's latest version.",
-        required: false,
-      }),
-      dryRun: dryRun(t),
-      idempotencyKey: idempotencyKey(t),
+  inputDescription: "The skill to bring up to date. The caller must be able to see its parent.",
+  input: (t) => ({
+    skillId: skillId(t),
+    expectedVersion: expectedVersion(t),
+    upstreamVersion: t.int({
+      description: "Fail with VERSION_CONFLICT unless this is still the parent's latest version.",
+      required: false,
     }),
+    dryRun: dryRun(t),
+    idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
   run: mergeUpstream,

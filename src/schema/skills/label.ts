@@ -25,16 +25,14 @@ builder.objectField(SkillType, "labels", (t) =>
 
 mutation("setLabel", {
   description: "Points a label at a version, which reaches the agents that follow it. Maintainers only.",
-  input: builder.inputType("SetLabelInput", {
-    description: "The label to set or move.",
-    fields: (t) => ({
-      skillId: skillId(t),
-      label: t.string({ description: "Its name." }),
-      version: t.int({ description: "The version to point it at." }),
-      expectedVersion: t.int({
-        description: "Where the label must point now. 0: it must not be set.",
-        required: false,
-      }),
+  inputDescription: "The label to set or move.",
+  input: (t) => ({
+    skillId: skillId(t),
+    label: t.string({ description: "Its name." }),
+    version: t.int({ description: "The version to point it at." }),
+    expectedVersion: t.int({
+      description: "Where the label must point now. 0: it must not be set.",
+      required: false,
     }),
   }),
   payload: SkillPayloadType,
@@ -43,10 +41,8 @@ mutation("setLabel", {
 
 mutation("removeLabel", {
   description: "Removes a label that no agent follows. Maintainers only.",
-  input: builder.inputType("RemoveLabelInput", {
-    description: "The label to remove.",
-    fields: (t) => ({ skillId: skillId(t), label: t.string({ description: "Its name." }) }),
-  }),
+  inputDescription: "The label to remove.",
+  input: (t) => ({ skillId: skillId(t), label: t.string({ description: "Its name." }) }),
   payload: SkillPayloadType,
   run: removeLabel,
 });
