@@ -31,10 +31,6 @@ export class Store {
     repeatUntil(this.#closed.signal, SCRUB_RETRY_MS, () => scrubIfDue(database, [...this.#refused.keys()]));
   }
 
-  get openProjects(): Iterable<Project> {
-    return this.#open.values();
-  }
-
   /** Opens a project, first creating it empty if there is none. */
   async ensure(name: string): Promise<Project> {
     await this.database.write((client) => insert(client, "Project", [{ name }], "skip"));

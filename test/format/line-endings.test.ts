@@ -1,20 +1,16 @@
 import fc from "fast-check";
-import { sameButForLineEndings, withLineEndingsOf } from "../../src/format/files/line-endings.js";
+import { withLineEndingsOf } from "../../src/format/files/line-endings.js";
 
 const seeded = { seed: 1, numRuns: 300 };
 const [LF_MODEL, CRLF_MODEL] = [Buffer.from("a\nb\n"), Buffer.from("a\r\nb")];
 const line = fc.string({ unit: fc.constantFrom("a", " ", "é", "😀", "\ufeff", "\rb") });
 const anyText = fc.string({ unit: fc.constantFrom("a", "é", "\r", "\n", "\r\n") }).map((text) => Buffer.from(text));
 
-test("lines with any mix of endings are the same text, and take the model's", () => {
+test("lines with any mix of endings take the model's", () => {
   const property = fc.property(fc.array(fc.tuple(line, fc.constantFrom("\n", "\r\n"))), line, (lines, last) => {
     const ended = (ending?: string) => Buffer.from(lines.map(([text, own]) => text + (ending ?? own)).join("") + last);
     expect(withLineEndingsOf(LF_MODEL, ended())).toEqual(ended("\n"));
     expect(withLineEndingsOf(CRLF_MODEL, ended())).toEqual(ended("\r\n"));
-    expect(sameButForLineEndings(ended(), new Uint8Array(ended("\r\n")))).toBe(true);
-    for (const added of ["\n", "\r", " "]) {
-      expect(sameButForLineEndings(ended(), Buffer.from(ended("\r\n") + added))).toBe(false);
-    }
   });
   fc.assert(property, seeded);
 });
@@ -22,7 +18,7 @@ test("lines with any mix of endings are the same text, and take the model's", ()
 test("converting never changes the text, and converting again returns the same object", () => {
   const property = fc.property(anyText, anyText, (model, bytes) => {
     const converted = withLineEndingsOf(model, bytes);
-    expect(sameButForLineEndings(bytes, converted)).toBe(true);
+    expect(converted.toString().split(/\r?\n/)).toEqual(bytes.toString().split(/\r?\n/));
     expect(withLineEndingsOf(model, converted)).toBe(converted);
   });
   fc.assert(property, seeded);
@@ -38,9 +34,4 @@ test.each([
 ])("nothing is converted with %s", (_, model, text) => {
   const bytes = Buffer.from(text, "latin1");
   expect(withLineEndingsOf(Buffer.from(model), bytes)).toBe(bytes);
-});
-
-test("binary files are the same only byte for byte", () => {
-  expect(sameButForLineEndings(Buffer.from("\0\n"), Buffer.from("\0\n"))).toBe(true);
-  expect(sameButForLineEndings(Buffer.from("\0\n"), Buffer.from("\0\r\n"))).toBe(false);
 });

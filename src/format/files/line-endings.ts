@@ -3,13 +3,6 @@ import { isBinary } from "../diff/diff.js";
 
 // A line ends in LF or in CRLF, which are the two forms that git checks out. A CR by itself is part of the text.
 
-/** Whether the two are the same bytes, or the same text with some line endings changed between LF and CRLF. */
-export function sameButForLineEndings(a: Uint8Array, b: Uint8Array): boolean {
-  if (Buffer.compare(a, b) === 0) return true;
-  if (isBinary(a) || isBinary(b)) return false;
-  return toLf(asLatin1(a)) === toLf(asLatin1(b));
-}
-
 /**
  * `bytes` in the model's line endings, if both are text and the model uses one kind throughout. Otherwise, and when
  * nothing would change, the result is `bytes` itself.
