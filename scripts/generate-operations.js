@@ -16,6 +16,7 @@ import {
 
 const ROOT = join(import.meta.dirname, "..");
 const SOURCE = join(ROOT, "src");
+const SHARED_FRAGMENTS = join(SOURCE, "client/fragments.graphql");
 const SUFFIXES = { query: "Query", mutation: "Mutation", subscription: "Subscription" };
 const CONFIG = {
   strictScalars: true,
@@ -43,12 +44,12 @@ function constantsOf(document) {
   });
 }
 
-/** A folder's operations may use its own fragments and those of the folders above it. */
+/** A folder's operations may use its own fragments, those of the folders above it, and the shared ones. */
 async function generate(folder, files) {
   const definitions = files.flatMap((file) => {
     if (file.folder === folder) return file.definitions;
-    const isAbove = folder.startsWith(file.folder + sep);
-    return isAbove ? file.definitions.filter(({ kind }) => kind === Kind.FRAGMENT_DEFINITION) : [];
+    const isOffered = file.path === SHARED_FRAGMENTS || folder.startsWith(file.folder + sep);
+    return isOffered ? file.definitions.filter(({ kind }) => kind === Kind.FRAGMENT_DEFINITION) : [];
   });
   const document = { kind: Kind.DOCUMENT, definitions };
   const constants = constantsOf(document);
@@ -69,7 +70,7 @@ try {
     .filter((path) => path.endsWith(".graphql"))
     .map((path) => join(SOURCE, path))
     .sort()
-    .map((path) => ({ folder: dirname(path), definitions: readDefinitions(path) }));
+    .map((path) => ({ path, folder: dirname(path), definitions: readDefinitions(path) }));
   for (const folder of new Set(files.map((file) => file.folder))) await generate(folder, files);
 } catch (error) {
   if (!(error instanceof GraphQLError)) throw error;

@@ -1,13 +1,14 @@
 import { DiffView } from "../diff/diff-view.js";
 import { useLiveQuery } from "../live/use-live-query.js";
+import { UpstreamChangesDocument } from "../operations.generated.js";
 import { Button } from "../ui/button.js";
 import { ErrorNotice, Notice } from "../ui/notice.js";
-import { ParentDocument, UpstreamChangesDocument } from "./operations.generated.js";
+import { ParentDocument } from "./operations.generated.js";
 
 /** What the parent changed, to be brought in by hand. */
 export function UpstreamNotice({ skillId, number, onCancel }: { skillId: string; number: number; onCancel(): void }) {
   const merged = useLiveQuery(ParentDocument, { id: skillId }).data?.skill?.latest.upstream;
-  const variables = { id: merged?.skill.id ?? "", number, from: merged?.number ?? 0 };
+  const variables = { id: merged?.skill.id ?? "", to: number, from: merged?.number ?? 0 };
   const { data, error } = useLiveQuery(UpstreamChangesDocument, variables, { pause: !merged });
   const diff = data?.skill?.version?.diff;
   return (

@@ -1,6 +1,6 @@
 import { createContext, useContext } from "react";
 import type { Client } from "../../client/create-client.js";
-import type { ViewerQuery } from "./operations.generated.js";
+import type { ViewerQuery } from "../../client/operations.generated.js";
 import type { Signals } from "./signals.js";
 
 export type Viewer = ViewerQuery["viewer"];

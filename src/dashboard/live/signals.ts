@@ -2,7 +2,7 @@ import { delay } from "es-toolkit/promise";
 import type { Client } from "../../client/create-client.js";
 import { backoffMs } from "../../client/retry.js";
 import { hasCode } from "../../client/skillwire-error.js";
-import { AgentSignalsDocument, CursorDocument, SkillSignalsDocument } from "./operations.generated.js";
+import { AgentSignalsDocument, SkillSignalsDocument } from "./operations.generated.js";
 
 /** That something changed. Views answer by reading again, so none has to patch its own data. */
 export type Signal =
@@ -49,7 +49,7 @@ export class Signals {
 
   /** Resumes from its cursor, so that no change goes unheard, however the two subscriptions' retries fall. */
   async #followSkills(client: Client, signal: AbortSignal): Promise<void> {
-    let after = (await client.request(CursorDocument)).cursor;
+    let after = await client.cursor();
     this.emit({ about: "everything" });
     for await (const { skillChanged } of client.subscribe(SkillSignalsDocument, () => ({ after }), { signal })) {
       after = skillChanged.cursor;

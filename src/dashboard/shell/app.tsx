@@ -4,7 +4,6 @@ import { type Client, createClient } from "../../client/create-client.js";
 import { withRetries } from "../../client/retry.js";
 import { hasCode, isTransient } from "../../client/skillwire-error.js";
 import { createCache } from "../live/cache.js";
-import { ViewerDocument } from "../live/operations.generated.js";
 import { type Session, SessionContext } from "../live/session.js";
 import { Signals } from "../live/signals.js";
 import { serverUrl } from "./base-path.js";
@@ -34,9 +33,9 @@ function SignedIn({ token, onProblem }: { token: string; onProblem(problem: stri
     let client: Client | undefined;
     const start = async () => {
       client = createClient({ url: serverUrl, token });
-      const { request } = client;
+      const { viewer: askViewer } = client;
       // Until the server answers, however long it is away: an outage is no reason to sign out.
-      const { viewer } = await withRetries(() => request(ViewerDocument).catch(showOutage), {
+      const viewer = await withRetries(() => askViewer().catch(showOutage), {
         mayRetry: isTransient,
         forMs: Number.POSITIVE_INFINITY,
         signal: closing.signal,

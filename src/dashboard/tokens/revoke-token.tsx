@@ -5,7 +5,7 @@ import { Button } from "../ui/button.js";
 import { FormDialog } from "../ui/dialog.js";
 import { Notice } from "../ui/notice.js";
 import { hasExpired } from "./expiry.js";
-import type { ListedTokenFragment as Token } from "./operations.generated.js";
+import type { TokenSummaryFragment as Token } from "./operations.generated.js";
 
 /** Reads every page afresh: the user's other admin token may be on another one, or just revoked. */
 async function isOwnLastAdminToken({ client, viewer }: Session, token: Token): Promise<boolean> {

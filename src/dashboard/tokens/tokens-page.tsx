@@ -10,7 +10,7 @@ import { PAGE_SIZE, Pager, useAfter } from "../ui/pager.js";
 import { Time } from "../ui/time.js";
 import { hasExpired } from "./expiry.js";
 import { NewToken } from "./new-token.js";
-import { type ListedTokenFragment, TokenListDocument } from "./operations.generated.js";
+import { TokenListDocument, type TokenSummaryFragment } from "./operations.generated.js";
 import { RevokeToken } from "./revoke-token.js";
 
 export function TokensPage() {
@@ -38,7 +38,7 @@ function Tokens() {
   );
 }
 
-function TokensTable({ tokens, onRevoked }: { tokens: ListedTokenFragment[]; onRevoked(): void }) {
+function TokensTable({ tokens, onRevoked }: { tokens: TokenSummaryFragment[]; onRevoked(): void }) {
   return (
     <table className="table tokens">
       <thead>

@@ -1,9 +1,10 @@
 import { Link } from "wouter";
 import { DiffView } from "../../diff/diff-view.js";
 import { useLiveQuery } from "../../live/use-live-query.js";
+import { UpstreamChangesDocument } from "../../operations.generated.js";
 import { skillAddress } from "../../shell/addresses.js";
 import { Notice } from "../../ui/notice.js";
-import { type PreviewMergeMutation, type SkillHeadFragment, UpstreamChangesDocument } from "../operations.generated.js";
+import type { PreviewMergeMutation, SkillHeadFragment } from "../operations.generated.js";
 
 interface Props {
   skill: SkillHeadFragment;
