@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "react";
 import { type AnyVariables, useQuery } from "urql";
 import type { TypedDocument } from "../../client/typed-document.js";
+import { isBeingRead } from "./cache.js";
 import { useSession } from "./session.js";
 import type { Signal } from "./signals.js";
 
@@ -23,9 +24,13 @@ export function useLiveQuery<Data, Variables extends AnyVariables>(
   { skills, agents, pause = false }: Watching = {},
 ): { data: Data | undefined; error: Error | undefined; refresh(): void } {
   const { signals } = useSession();
-  const [{ data, error, fetching, stale }, reexecute] = useQuery<Data>({ query: query as string, variables, pause });
-  const latest = useRef({ reexecute, busy: false });
-  latest.current = { reexecute, busy: fetching || stale };
+  const [{ data, error, fetching, operation }, reexecute] = useQuery<Data>({
+    query: query as string,
+    variables,
+    pause,
+  });
+  const latest = useRef({ reexecute, fetching, operation });
+  latest.current = { reexecute, fetching, operation };
   const refresh = useRef(() => {});
 
   useEffect(() => {
@@ -35,7 +40,7 @@ export function useLiveQuery<Data, Variables extends AnyVariables>(
     // A read in flight may have begun before the change, so one more always follows it.
     const tick = () => {
       timer = due ? setTimeout(tick, LEAST_GAP_MS) : undefined;
-      if (!due || latest.current.busy) return;
+      if (!due || latest.current.fetching || isBeingRead(latest.current.operation?.key)) return;
       due = false;
       latest.current.reexecute({ requestPolicy: "network-only" });
     };
