@@ -14,6 +14,7 @@ export type ProblemCode =
   | "SKILL_MD_REQUIRED"
   | "INVALID_PATH"
   | "PATH_CONFLICT"
+  | "CHECK_FAILED"
   | "INVALID_INPUT"
   | "LIMIT_EXCEEDED";
 
@@ -27,7 +28,10 @@ export interface Excerpt {
 export interface Problem {
   code: ProblemCode;
   message: string;
+  /** With CHECK_FAILED: its `CheckCode`. */
+  check?: string;
   path?: string;
+  line?: number;
   editIndex?: number;
   matchCount?: number;
   excerpts?: Excerpt[];

@@ -1,4 +1,6 @@
-// These descriptions are a model's whole manual. Browsers load this file, so it imports nothing.
+// These descriptions are a model's whole manual. Browsers load this file, so it imports nothing of Node's.
+
+import { CHECK_CODES } from "../format/checks/finding.js";
 
 /** The part of JSON Schema that the tools use. */
 export type ArgumentSchema = {
@@ -45,6 +47,12 @@ const changeSummary = text("What changed and why, for the history.");
 const verbatimSource = text(
   "When porting a document, its whole original text. The reply says whether all of it survives in the files.",
 );
+const allow: ArgumentSchema = {
+  type: "array",
+  items: { type: "string", enum: [...CHECK_CODES] },
+  description:
+    "Leave this out. After CHECK_FAILED, fix what the reply names. Name a check here only if your user wants exactly what it found. History shows it.",
+};
 
 export const toolDefinitions: readonly ToolDefinition[] = [
   {
@@ -67,6 +75,7 @@ A fidelity FAIL is saved but not done: port the missing passages, with the same 
       expected_version: ordinal("Refuse unless this is still the latest version."),
       base_version: ordinal("The version that you read. Your changes are merged with what was saved since."),
       verbatim_source: verbatimSource,
+      allow,
       config: { type: "object", description: "Settings that travel with the version. Replaces them all." },
       dry_run: { type: "boolean", description: "Show the diff and save nothing." },
     }),
@@ -83,6 +92,7 @@ When porting a document, keep its words and pass it as verbatim_source. A fideli
       files: byPath("Path -> whole text. Must hold SKILL.md, unless extends is given."),
       change_summary: changeSummary,
       verbatim_source: verbatimSource,
+      allow,
       config: { type: "object", description: "Settings that travel with the version." },
     }),
   },

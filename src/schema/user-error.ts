@@ -1,6 +1,8 @@
 import type { FieldMap, ObjectFieldBuilder } from "@pothos/core";
 import { type Excerpt, type Problem, type ProblemCode, Refusal } from "../errors/refusal.js";
+import { CHECK_CODES } from "../format/checks/finding.js";
 import { builder, enumOf, type SchemaTypes } from "./builder.js";
+import { CheckCodeType } from "./check-code.js";
 
 const UserErrorCodeType = enumOf<ProblemCode>("UserErrorCode", "Why a call was refused.", {
   NOT_FOUND: "The caller can see no such thing.",
@@ -18,6 +20,7 @@ const UserErrorCodeType = enumOf<ProblemCode>("UserErrorCode", "Why a call was r
   SKILL_MD_REQUIRED: "The skill would have no SKILL.md, or a blank one.",
   INVALID_PATH: "The path is not a safe relative one.",
   PATH_CONFLICT: "Two paths clash, or one is named twice.",
+  CHECK_FAILED: "The save would bring in something harmful, or looks like a slip. See check, path and line.",
   INVALID_INPUT: "An argument is malformed, or does not go with another.",
   LIMIT_EXCEEDED: "The call is past a limit, which the message names.",
 });
@@ -31,7 +34,7 @@ export const ExcerptType = builder.objectRef<Excerpt>("Excerpt").implement({
   }),
 });
 
-const UserErrorType = builder.objectRef<Problem>("UserError").implement({
+export const UserErrorType = builder.objectRef<Problem>("UserError").implement({
   description: "Something that the caller can fix. A call that has one changed nothing.",
   fields: (t) => ({
     code: t.expose("code", { description: "The kind of problem.", type: UserErrorCodeType }),
@@ -39,6 +42,13 @@ const UserErrorType = builder.objectRef<Problem>("UserError").implement({
       description: "What went wrong and what to do next, written for an agent to act on.",
     }),
     path: t.exposeString("path", { description: "The file concerned.", nullable: true }),
+    line: t.exposeInt("line", { description: "With CHECK_FAILED: the line concerned, from 1.", nullable: true }),
+    check: t.field({
+      description: "With CHECK_FAILED: which check.",
+      type: CheckCodeType,
+      nullable: true,
+      resolve: ({ check }) => CHECK_CODES.find((code) => code === check),
+    }),
     editIndex: t.exposeInt("editIndex", { description: "Which of the file's edits, from 0.", nullable: true }),
     matchCount: t.exposeInt("matchCount", { description: "How many times find occurred.", nullable: true }),
     excerpts: t.field({

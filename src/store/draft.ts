@@ -46,10 +46,7 @@ export declare class Prepared {
   private readonly prepared: never;
 }
 
-export type NewVersion = Pick<
-  Version,
-  "skillId" | "description" | "files" | "config" | "changeSummary" | "upstream" | "importedFrom" | "author"
->;
+export type NewVersion = Omit<Version, "number" | "position" | "fileDelta" | "redacted" | "createdAt">;
 
 /** One transaction in the making. Each command in it sees the project as the commands before it left it. */
 export class Draft implements State {

@@ -1,3 +1,4 @@
+import type { CheckCode } from "../format/checks/finding.js";
 import type { FileEntry } from "../format/files/files.js";
 
 // Records never change in place, so whoever holds one holds a consistent moment.
@@ -8,6 +9,12 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 export interface Actor {
   readonly user: string;
   readonly via: string | null;
+}
+
+/** Tells one author of versions from another, which names cannot. Null where it is not known. */
+export interface WriterId {
+  readonly tokenId: string | null;
+  readonly agentId: string | null;
 }
 
 export interface VersionRef {
@@ -31,8 +38,11 @@ export interface Version extends VersionRef {
   readonly changeSummary: string | null;
   readonly upstream: VersionRef | null;
   readonly importedFrom: ImportOrigin | null;
+  /** The checks that failed and were allowed. */
+  readonly allowed: readonly CheckCode[];
   readonly redacted: boolean;
   readonly author: Actor;
+  readonly writer: WriterId;
   readonly createdAt: Date;
 }
 

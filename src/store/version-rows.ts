@@ -37,6 +37,9 @@ export function toVersionRow(project: string, version: Version): Prisma.VersionC
     importRevision: version.importedFrom?.revision ?? null,
     authorUser: version.author.user,
     authorVia: version.author.via,
+    authorTokenId: version.writer.tokenId,
+    authorAgentId: version.writer.agentId,
+    allowed: JSON.stringify(version.allowed),
   };
 }
 
@@ -110,5 +113,7 @@ function toVersion(row: VersionRow, base: VersionRow | undefined): Version {
         : { skillId: row.upstreamSkillId, number: row.upstreamNumber },
     importedFrom: row.importOrigin === null ? null : { origin: row.importOrigin, revision: row.importRevision },
     author: { user: row.authorUser, via: row.authorVia },
+    writer: { tokenId: row.authorTokenId, agentId: row.authorAgentId },
+    allowed: JSON.parse(row.allowed) as Version["allowed"],
   };
 }

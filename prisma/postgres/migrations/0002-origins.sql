@@ -3,7 +3,10 @@ ALTER TABLE "ScanRecord" ADD COLUMN     "drafts" TEXT NOT NULL DEFAULT '[]',
 ADD COLUMN     "origin" TEXT;
 
 -- AlterTable
-ALTER TABLE "Version" ADD COLUMN     "importOrigin" TEXT,
+ALTER TABLE "Version" ADD COLUMN     "allowed" TEXT NOT NULL DEFAULT '[]',
+ADD COLUMN     "authorAgentId" TEXT,
+ADD COLUMN     "authorTokenId" TEXT,
+ADD COLUMN     "importOrigin" TEXT,
 ADD COLUMN     "importRevision" TEXT;
 
 -- CreateTable

@@ -3,6 +3,9 @@ ALTER TABLE "ScanRecord" ADD COLUMN "drafts" TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE "ScanRecord" ADD COLUMN "origin" TEXT;
 
 -- AlterTable
+ALTER TABLE "Version" ADD COLUMN "allowed" TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE "Version" ADD COLUMN "authorAgentId" TEXT;
+ALTER TABLE "Version" ADD COLUMN "authorTokenId" TEXT;
 ALTER TABLE "Version" ADD COLUMN "importOrigin" TEXT;
 ALTER TABLE "Version" ADD COLUMN "importRevision" TEXT;
 

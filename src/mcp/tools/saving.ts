@@ -1,4 +1,5 @@
 import { noop } from "es-toolkit/function";
+import type { CheckCode } from "../../format/checks/finding.js";
 import type { Edit } from "../../format/edits/edits.js";
 import { createSkill, type SaveRequest, type SaveResult, updateSkill } from "../../skills/saving/save.js";
 import { diffOfSave, fidelityOfSave } from "../../skills/saving/save-reports.js";
@@ -12,6 +13,7 @@ interface SaveArguments {
   change_summary?: string;
   verbatim_source?: string;
   config?: JsonObject;
+  allow?: CheckCode[];
 }
 
 interface CreateArguments extends SaveArguments {
@@ -52,10 +54,12 @@ function wholeFiles(files: Record<string, string> = {}) {
 
 async function runSave(
   { hooks, caller: { project }, idempotencyKey }: Connection,
-  { skill_id: skillId, change_summary: changeSummary, verbatim_source: verbatimSource, config }: SaveArguments,
+  { skill_id: skillId, change_summary: changeSummary, verbatim_source: verbatimSource, config, allow }: SaveArguments,
   save: (request: SaveRequest & Pick<SaveArguments, "config">) => Promise<SaveResult>,
 ): Promise<ToolReply> {
-  const result = await hooks.runWrite(() => save({ skillId, changeSummary, verbatimSource, config, idempotencyKey }));
+  const result = await hooks.runWrite(() =>
+    save({ skillId, changeSummary, verbatimSource, config, allow, idempotencyKey }),
+  );
   const { version, saved, warnings } = result;
   const parts = [
     describeOutcome(result),

@@ -1,6 +1,7 @@
 import { pruneSkills } from "../../skills/importing/prune.js";
 import { importSkills } from "../../skills/importing/upload.js";
 import { builder } from "../builder.js";
+import { allow } from "../check-code.js";
 import { type Inputs, mutation } from "../mutation.js";
 import { FileInputType } from "./file-inputs.js";
 import { resultsPayload } from "./refresh.js";
@@ -113,6 +114,7 @@ mutation("importSkills", {
         "Replace a skill that belongs to another origin or to none, and become its origin. Also overrules a newer commit, and uncommitted changes from elsewhere.",
       defaultValue: false,
     }),
+    allow: allow(t),
     label: t.string({
       description: "For maintainers: put this label on the version that holds just what was imported.",
       required: false,

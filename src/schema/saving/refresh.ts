@@ -6,7 +6,7 @@ import { builder, enumOf } from "../builder.js";
 import type { Context } from "../context.js";
 import { SkillType } from "../refs.js";
 import { chargeForParsing, WarningType, withSkillMd } from "../skills/skill-version.js";
-import { attempt, payloadOf } from "../user-error.js";
+import { attempt, payloadOf, UserErrorType } from "../user-error.js";
 
 const ImportOutcomeType = enumOf<ImportResult["outcome"]>("ImportOutcome", "What a scan did with a skill.", {
   CREATED: "It is new.",
@@ -48,6 +48,11 @@ const ImportResultType = builder.objectRef<ImportResult>("ImportResult").impleme
       nullable: true,
     }),
     clash: t.expose("clash", { description: "Set for that kind of CONFLICT.", type: NameClashType, nullable: true }),
+    findings: t.field({
+      description: "If it was skipped because checks failed: each failure.",
+      type: [UserErrorType],
+      resolve: ({ findings }) => findings ?? [],
+    }),
     needs: t.stringList({
       description:
         "If it was skipped because of withholds: the skill's paths that it lacks. Send it again without withholds, and with any of these that you have.",

@@ -1,4 +1,5 @@
 import { createSkill, mergeUpstream, revertSkill, updateSkill } from "../../skills/saving/save.js";
+import { allow } from "../check-code.js";
 import { type Inputs, mutation } from "../mutation.js";
 import { FileEditsInputType, FileInputType } from "./file-inputs.js";
 import { SaveSkillPayloadType } from "./save-payload.js";
@@ -31,6 +32,7 @@ mutation("createSkill", {
     changeSummary: changeSummary(t),
     verbatimSource: verbatimSource(t),
     dryRun: dryRun(t),
+    allow: allow(t),
     idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
@@ -64,6 +66,11 @@ mutation("updateSkill", {
       description: "The version these changes were written against. They are merged with what was saved since.",
       required: false,
     }),
+    pushed: t.boolean({
+      description:
+        "A person made these changes in a copy on disk, so only SECRET, HIDDEN_TEXT and RUNS_COMMANDS are checked.",
+      required: false,
+    }),
     upstreamVersion: t.int({
       description:
         "Records that these changes merge this upstream version by hand, after mergeUpstream met a conflict.",
@@ -71,6 +78,7 @@ mutation("updateSkill", {
     }),
     verbatimSource: verbatimSource(t),
     dryRun: dryRun(t),
+    allow: allow(t),
     idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
@@ -85,6 +93,7 @@ mutation("revertSkill", {
     toVersion: t.int({ description: "Its number." }),
     expectedVersion: expectedVersion(t),
     changeSummary: changeSummary(t),
+    allow: allow(t),
     idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,
@@ -102,6 +111,7 @@ mutation("mergeUpstream", {
       required: false,
     }),
     dryRun: dryRun(t),
+    allow: allow(t),
     idempotencyKey: idempotencyKey(t),
   }),
   payload: SaveSkillPayloadType,

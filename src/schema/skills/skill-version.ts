@@ -6,6 +6,7 @@ import { diffFiles } from "../../skills/diffs.js";
 import { findVersion, readMetadata, readSkillMd, skillMdOf, skillOf, upstreamOf } from "../../skills/versions.js";
 import { type ImportOrigin, type JsonObject, type Version, versionId } from "../../store/records.js";
 import { builder } from "../builder.js";
+import { CheckCodeType } from "../check-code.js";
 import type { Context } from "../context.js";
 import { ActorType, SkillType, SkillVersionType } from "../refs.js";
 import { FileDiffType } from "./file-diff.js";
@@ -120,6 +121,7 @@ SkillVersionType.implement({
       type: ImportOriginType,
       nullable: true,
     }),
+    allowed: t.expose("allowed", { description: "The checks that failed and were allowed.", type: [CheckCodeType] }),
     redacted: t.exposeBoolean("redacted", {
       description: "Erased: it has no files, and its text, config and summary are empty.",
     }),

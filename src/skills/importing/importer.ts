@@ -1,4 +1,6 @@
 import { type Caller, SERVICE } from "../../access/caller.js";
+import type { Problem } from "../../errors/refusal.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import type { FileEntry, FileSet, Warning } from "../../format/files/files.js";
 import type { Draft } from "../../store/draft.js";
 import type { Actor, ScanRecord } from "../../store/records.js";
@@ -16,6 +18,7 @@ export interface Importer {
   caller?: Caller;
   actor: Actor;
   changeSummary: string | null;
+  allow: readonly CheckCode[];
   takeOver: boolean;
   dryRun: boolean;
   /** The words for trying once more, as in "Unlock it, then import again." */
@@ -31,6 +34,7 @@ export const SKILLS_DIRECTORY: Importer = {
   checkout: null,
   actor: SERVICE,
   changeSummary: null,
+  allow: [],
   takeOver: false,
   dryRun: false,
   again: "refresh",
@@ -84,6 +88,8 @@ export interface ImportResult {
   duplicateOf?: string | undefined;
   /** Set when the name is that of a skill which is not this folder's own. */
   clash?: NameClash | undefined;
+  /** The failed checks that it was skipped for. */
+  findings?: readonly Problem[] | undefined;
   retryAfterSeconds?: number | undefined;
   /** Paths that the skill has and the upload lacks, when the sender may be holding them back. */
   needs?: string[] | undefined;

@@ -2,6 +2,7 @@ import { actorOf, type Caller } from "../../access/caller.js";
 import { quote, refuse } from "../../errors/refusal.js";
 import { originName } from "../../folder/upload/origin-name.js";
 import { uploadLimits } from "../../folder/upload/upload-limits.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { parseSummary } from "../saving/save-input.js";
 import { CommitOrder } from "./commit-order.js";
 import type { Importer } from "./importer.js";
@@ -19,6 +20,7 @@ export interface OriginInput {
   ancestors: readonly string[];
   checkout?: Optional<string>;
   changeSummary?: Optional<string>;
+  allow?: Optional<readonly CheckCode[]>;
   takeOver?: boolean;
   dryRun: boolean;
 }
@@ -54,6 +56,7 @@ export async function startUpload(caller: Caller, input: OriginInput): Promise<U
     caller,
     actor: actorOf(caller),
     changeSummary,
+    allow: input.allow ?? [],
     takeOver,
     dryRun,
     again: "import again",

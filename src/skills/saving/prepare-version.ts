@@ -14,6 +14,8 @@ export interface Content extends FileSet, Pick<Version, "config" | "upstream" | 
   /** How it came about. `FILES` writes whole files, and `FILES_ON_VERSION` also says which version they came from. */
   kind: "EDITS" | "FILES" | "FILES_ON_VERSION" | "REVERT" | "MERGE" | "IMPORT" | "BUILTIN";
   importedFrom?: Version["importedFrom"];
+  /** The agent that is saving, where the door can tell. */
+  agentId?: string | undefined;
 }
 
 export interface PreparedVersion extends Prepared {
@@ -41,7 +43,19 @@ export async function prepareVersion(caller: Caller | undefined, content: Conten
     upstream?.number !== previous.upstream?.number ||
     !sameConfig(config, previous.config);
   const author = caller ? actorOf(caller) : SERVICE;
-  const next = { skillId, description, files, config, upstream, changeSummary, importedFrom, author };
+  const writer = { tokenId: caller?.token.id ?? null, agentId: content.agentId ?? null };
+  const next: NewVersion = {
+    skillId,
+    description,
+    files,
+    config,
+    upstream,
+    changeSummary,
+    importedFrom,
+    author,
+    writer,
+    allowed: [],
+  };
   return { previous, next, content: content as FileSet, differs, warnings } as PreparedVersion;
 }
 

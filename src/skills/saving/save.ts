@@ -1,6 +1,7 @@
 import { type Caller, requireRole } from "../../access/caller.js";
 import { spendSave } from "../../access/save-rate.js";
 import { Refusal } from "../../errors/refusal.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import type { FileSet, Warning } from "../../format/files/files.js";
 import { limits } from "../../format/limits.js";
 import type { Project } from "../../store/project.js";
@@ -20,6 +21,7 @@ export interface SaveRequest {
   skillId: string;
   changeSummary?: string | null | undefined;
   verbatimSource?: string | null | undefined;
+  allow?: readonly CheckCode[] | null | undefined;
   dryRun?: boolean | null | undefined;
   idempotencyKey?: string | null | undefined;
 }
