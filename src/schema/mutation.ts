@@ -18,7 +18,7 @@ export function mutation<Fields extends InputFieldMap = never, Result = never>(
     inputDescription: string;
     input(t: Inputs): Fields;
     payload: ObjectRef<SchemaTypes, Payload<Result>>;
-    run(caller: Caller, input: InputOf<Fields>, context: Context): Promise<Result>;
+    run: (caller: Caller, input: InputOf<Fields>, context: Context) => Promise<Result>;
   },
 ): void {
   const type = builder.inputType(`${upperFirst(name)}Input`, {
