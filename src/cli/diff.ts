@@ -1,3 +1,4 @@
+import { lookalikes } from "../format/reveal.js";
 import { type ApiOptions, connect } from "./shared/connect.js";
 import { findVersion, found } from "./shared/look-up.js";
 import { DiffVersionsDocument } from "./shared/operations.generated.js";
@@ -28,16 +29,19 @@ function describeBinary({ path, change }: { path: string; change: string }): str
   return `Binary file ${path} ${change.toLowerCase()}`;
 }
 
+function textOf(line: string): string {
+  return line.slice(1).replace(/\r$/, "");
+}
+
 function paint(patch: string): string {
   let inHeader = true;
-  const painted = patch
-    .replace(/\n$/, "")
-    .split("\n")
-    .map((line) => {
-      inHeader &&= !line.startsWith("@@");
-      const style = inHeader ? "bold" : STYLES[line.charAt(0)];
-      // A changed line keeps its carriage return in view, since that may be all that changed.
-      return style ? colour(style, plainLines(line)) : plainLines(line.replace(/\r$/, ""));
-    });
+  const lines = patch.replace(/\n$/, "").split("\n");
+  const alike = lookalikes(lines.flatMap((line) => (/^[+-]/.test(line) ? textOf(line) : [])));
+  const painted = lines.map((line) => {
+    inHeader &&= !line.startsWith("@@");
+    const style = inHeader ? "bold" : STYLES[line.charAt(0)];
+    // A changed line keeps its carriage return in view, since that may be all that changed.
+    return style ? colour(style, plainLines(line, alike.has(textOf(line)))) : plainLines(line.replace(/\r$/, ""));
+  });
   return painted.join("\n");
 }

@@ -74,7 +74,12 @@ test("control characters reach no output, and JSON keeps their value", async () 
   const content = skillMd(ID, HOSTILE, JSON.stringify(HOSTILE));
   const watching = startCli(["watch"], { env: envOf(admin) });
   await watching.printed("watching");
-  await admin.succeed("createSkill", { skillId: ID, files: [{ path: "SKILL.md", content }], changeSummary: HOSTILE });
+  await admin.succeed("createSkill", {
+    skillId: ID,
+    files: [{ path: "SKILL.md", content }],
+    changeSummary: HOSTILE,
+    allow: ["HIDDEN_TEXT"],
+  });
   await watching.printed("a\\u001b[2Jb");
   expect(watching.stdout).not.toMatch(UNSAFE);
 
@@ -85,6 +90,19 @@ test("control characters reach no output, and JSON keeps their value", async () 
     }
   }
   expect((await json("show", ID)).file.text).toBe(content);
+});
+
+test("a change of one invisible character is seen, and --raw and --json stay exact", async () => {
+  const { admin, run, json } = await project();
+  const [before, after] = ["Go 👩\u200d💻\nمیخواهم\n", "Go\u{e0041} 👩\u200d💻\nمی\u200cخواهم\n"];
+  await admin.create(ID, skillMd(ID), { "a.md": before });
+  await admin.update(ID, { ...put({ "a.md": after }), changeSummary: "Ti\u3164dy", allow: ["HIDDEN_TEXT"] });
+
+  expect((await run("diff", ID)).stdout).toContain("\n+Go\\u{e0041} 👩\u200d💻\n+می\\u200cخواهم\n");
+  expect((await run("show", ID, "a.md")).stdout).toBe("Go\\u{e0041} 👩\u200d💻\nمی\u200cخواهم\n");
+  expect((await run("log", ID)).stdout).toContain("Ti\\u3164dy");
+  expect((await run("show", ID, "a.md", "--raw")).stdout).toBe(after);
+  expect((await json("show", ID, "a.md")).file.text).toBe(after);
 });
 
 test("a closed pipe ends a command quietly", async () => {

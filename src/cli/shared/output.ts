@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { codePointsOf, reveal } from "../../format/reveal.js";
 
 /** What a terminal would obey rather than show. Line feeds and tabs are left to each caller. */
 const UNSAFE = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
@@ -8,14 +9,20 @@ function escapeUnsafe(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Users' text as one line that is safe for a terminal. */
-export function plain(text: string): string {
-  return escapeUnsafe(text.replace(/\r?\n|\t/g, " "));
+function spell(run: string): string {
+  return codePointsOf(run)
+    .map((code) => (code.length > 4 ? `\\u{${code}}` : `\\u${code}`))
+    .join("");
 }
 
-/** Like `plain`, keeping lines and tabs. */
-export function plainLines(text: string): string {
-  return escapeUnsafe(text.replaceAll("\r\n", "\n"));
+/** Users' text as one line that is safe for a terminal, and hides nothing. */
+export function plain(text: string): string {
+  return reveal(text.replace(/\r?\n|\t/g, " "), spell);
+}
+
+/** Like `plain`, keeping lines and tabs. With `all`, even the invisible parts of emoji and joined letters show. */
+export function plainLines(text: string, all = false): string {
+  return reveal(text.replace(/\r\n/g, "\n"), spell, all).replaceAll("\r", spell);
 }
 
 // One style at a time: given a list, Node 20 colours a pipe too.

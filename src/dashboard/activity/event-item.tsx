@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { skillAddress } from "../shell/addresses.js";
 import { Badge, type Tone } from "../ui/badge.js";
 import { Time } from "../ui/time.js";
+import { Visible } from "../ui/visible.js";
 import type { ActivityEventFragment as Event } from "./operations.generated.js";
 
 type Parts = Record<"skill" | "version" | "label", ReactNode>;
@@ -46,7 +47,11 @@ export function EventItem({ event: { kind, actor, skill, version, label, created
         <p>
           <strong>{actor.user}</strong> {words(parts)} {actor.via && <span className="muted">via {actor.via}</span>}
         </p>
-        {summarised && version.changeSummary && <p className="muted summary">{version.changeSummary}</p>}
+        {summarised && version.changeSummary && (
+          <p className="muted summary">
+            <Visible text={version.changeSummary} />
+          </p>
+        )}
       </div>
       <span className="muted">
         <Time value={createdAt} />

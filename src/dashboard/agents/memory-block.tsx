@@ -2,6 +2,7 @@ import { useEffect, useRef } from "react";
 import { useLiveQuery } from "../live/use-live-query.js";
 import { Meter } from "../ui/meter.js";
 import { ErrorNotice, Notice } from "../ui/notice.js";
+import { Visible } from "../ui/visible.js";
 import { type BlockStateFragment, BlockTextDocument } from "./operations.generated.js";
 
 const NEARLY_FULL = 0.9;
@@ -32,7 +33,13 @@ export function MemoryBlock({ agentId, block }: { agentId: string; block: BlockS
       <ErrorNotice error={error} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
       <section aria-label={`The ${label} block`} tabIndex={0}>
-        {text === "" ? <span className="muted">Empty</span> : <pre>{text}</pre>}
+        {text === "" ? (
+          <span className="muted">Empty</span>
+        ) : (
+          <pre>
+            <Visible text={text ?? ""} />
+          </pre>
+        )}
       </section>
     </div>
   );

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useLiveQuery } from "../live/use-live-query.js";
 import { ErrorNotice } from "../ui/notice.js";
+import { Visible } from "../ui/visible.js";
 import { type SkillChoiceFragment, SkillChoicesDocument } from "./operations.generated.js";
 
 type Props = { chosenId: string | null | undefined; onChoose(skill: SkillChoiceFragment): void };
@@ -23,7 +24,9 @@ export function SkillPicker({ chosenId, onChoose }: Props) {
         {data?.skills.nodes.map((skill) => (
           <button key={skill.id} type="button" aria-pressed={skill.id === chosenId} onClick={() => onChoose(skill)}>
             <strong className="clip">{skill.id}</strong>
-            <span className="muted clip">{skill.description}</span>
+            <span className="muted clip">
+              <Visible text={skill.description} />
+            </span>
           </button>
         ))}
         {data?.skills.totalCount === 0 && <p className="muted">No skill matches.</p>}

@@ -1,22 +1,39 @@
 import diffSequences from "@jest/diff-sequences";
 import type { ReactNode } from "react";
+import { Visible } from "../ui/visible.js";
 
 /** Comparing two lines takes time by the square of their length. */
 const MOST_WORDS = 400;
 const LONGEST_LINE = 4000;
-const WORDS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]\p{M}*|[\p{L}\p{N}\p{M}_]+|[ \t]+|./gsu;
+/** An invisible character is judged by its neighbours, so an emoji, a joined word and a run of tags each stay whole. */
+const WORDS = new RegExp(
+  [
+    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]\p{M}*/u,
+    /\p{Extended_Pictographic}(?:\u200D\p{Extended_Pictographic}|[\p{M}\p{Emoji_Modifier}\u{E0020}-\u{E007F}])*/u,
+    /[\p{L}\p{N}\p{M}_][\p{L}\p{N}\p{M}_\p{Join_Control}]*/u,
+    /[\u{E0000}-\u{E007F}]+|[ \t]+|.\p{M}*/u,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gsu",
+);
 
 /** `text`, with the words that `other` lacks marked. Lines with little in common are left plain. */
-export function ChangedWords({ text, other }: { text: string; other: string }): ReactNode {
-  if (Math.max(text.length, other.length) > LONGEST_LINE) return text;
+export function ChangedWords({ text, other, all }: { text: string; other: string; all: boolean }): ReactNode {
+  const plain = <Visible text={text} all={all} />;
+  if (Math.max(text.length, other.length) > LONGEST_LINE) return plain;
   const [words, otherWords] = [text.match(WORDS) ?? [], other.match(WORDS) ?? []];
-  if (Math.max(words.length, otherWords.length) > MOST_WORDS) return text;
+  if (Math.max(words.length, otherWords.length) > MOST_WORDS) return plain;
 
   const pieces: ReactNode[] = [];
   let [done, shared] = [0, 0];
   const markUpTo = (end: number) => {
-    // A changed line end would otherwise be a mark with nothing in it.
-    if (done < end) pieces.push(<mark key={done}>{words.slice(done, end).join("").replaceAll("\r", "␍")}</mark>);
+    if (done < end)
+      pieces.push(
+        <mark key={done}>
+          <Visible text={words.slice(done, end).join("")} all={all} />
+        </mark>,
+      );
   };
   diffSequences(
     words.length,
@@ -26,11 +43,11 @@ export function ChangedWords({ text, other }: { text: string; other: string }): 
       const common = words.slice(start, start + length).join("");
       if (common === " " && done < start && start + length < words.length) return;
       markUpTo(start);
-      pieces.push(common);
+      pieces.push(<Visible key={start} text={common} all={all} />);
       shared += common.length;
       done = start + length;
     },
   );
   markUpTo(words.length);
-  return shared * 3 < Math.min(text.length, other.length) ? text : pieces;
+  return shared * 3 < Math.min(text.length, other.length) ? plain : pieces;
 }

@@ -1,6 +1,7 @@
 import "./diff.css";
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
+import { FileName } from "../skill/files/file-name.js";
 import { Badge } from "../ui/badge.js";
 import { Button } from "../ui/button.js";
 import { PatchTable } from "./patch-table.js";
@@ -41,7 +42,7 @@ function OneFile({ file, openAtFirst }: { file: FileDiff; openAtFirst: boolean }
       <summary className="row">
         <ChevronRight />
         <code className="clip grow" title={path}>
-          {path}
+          <FileName path={path} />
         </code>
         {change === "ADDED" && <Badge tone="good">added</Badge>}
         {change === "DELETED" && <Badge tone="bad">deleted</Badge>}

@@ -1,5 +1,7 @@
 import { memo, useState } from "react";
+import { lookalikes } from "../../format/reveal.js";
 import { Button } from "../ui/button.js";
+import { Visible } from "../ui/visible.js";
 import { ChangedWords } from "./changed-words.js";
 import { type Row, rowsOf } from "./patch-rows.js";
 
@@ -7,15 +9,18 @@ const ROWS_AT_ONCE = 400;
 const CHARACTERS_AT_ONCE = 4000;
 const SIGNS: Partial<Record<Row["kind"], string>> = { added: "+", removed: "−" };
 
+const withoutReturn = (line: string) => line.replace(/\r$/, "");
+
 export const PatchTable = memo(function PatchTable({ patch }: { patch: string }) {
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const { rows, more } = rowsOf(patch, limit);
+  const alike = lookalikes(rows.flatMap(({ kind, text }) => (SIGNS[kind] ? withoutReturn(text) : [])));
   return (
     <>
       <table className="patch">
         <tbody>
           {rows.map((row, index) => (
-            <Line key={index} {...row} />
+            <Line key={index} {...row} all={alike.has(withoutReturn(row.text))} />
           ))}
         </tbody>
       </table>
@@ -28,7 +33,12 @@ export const PatchTable = memo(function PatchTable({ patch }: { patch: string })
   );
 });
 
-const Line = memo(function Line({ kind, text, before, after, counterpart }: Row) {
+const Line = memo(function Line({ kind, before, after, all, ...row }: Row & { all: boolean }) {
+  // A carriage return at the end is shown only where it is what changed.
+  const endChanged = row.counterpart !== undefined && row.counterpart.endsWith("\r") !== row.text.endsWith("\r");
+  const [text = "", counterpart] = [row.text, row.counterpart].map((line) =>
+    endChanged ? line : line && withoutReturn(line),
+  );
   const [limit, setLimit] = useState(CHARACTERS_AT_ONCE);
   const cut = text.length > limit;
   return (
@@ -37,7 +47,11 @@ const Line = memo(function Line({ kind, text, before, after, counterpart }: Row)
       <td>{after}</td>
       <td>{SIGNS[kind]}</td>
       <td>
-        {cut || counterpart === undefined ? text.slice(0, limit) : <ChangedWords text={text} other={counterpart} />}
+        {cut || counterpart === undefined ? (
+          <Visible text={text.slice(0, limit)} all={all} />
+        ) : (
+          <ChangedWords text={text} other={counterpart} all={all} />
+        )}
         {cut && <Button onClick={() => setLimit(limit * 4)}>Show more of this line</Button>}
       </td>
     </tr>

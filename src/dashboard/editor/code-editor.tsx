@@ -2,9 +2,10 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { diff } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
 import { Transaction } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "react";
 import { codeTheme } from "./code-theme.js";
+import { invisibleMarks } from "./invisible-marks.js";
 import { skillMarkdown } from "./skill-markdown.js";
 
 /** Tab is left unbound, so it moves on to the next control. */
@@ -12,7 +13,7 @@ const BASICS = [
   lineNumbers(),
   history(),
   highlightActiveLine(),
-  highlightSpecialChars(),
+  invisibleMarks,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
   codeTheme,
   EditorView.lineWrapping,

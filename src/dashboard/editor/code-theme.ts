@@ -13,7 +13,6 @@ export const codeTheme = [
     ".cm-gutters": { paddingLeft: "8px", border: "none", background: "var(--surface)", color: "var(--muted)" },
     ".cm-activeLine": { background: "none" },
     "&.cm-focused .cm-activeLine": { background: "#8888880f" },
-    ".cm-specialChar": { color: "var(--bad)" },
     ".cm-panels": { borderColor: "var(--line)", background: "var(--canvas)", color: "inherit" },
     ".cm-panel.cm-search": { padding: "6px 10px" },
     ".cm-panel.cm-search [name=close]": { color: "inherit" },

@@ -1,9 +1,12 @@
 import "./fidelity-report.css";
 import { Undo2 } from "lucide-react";
 import { useState } from "react";
+import { lookalikes } from "../../format/reveal.js";
+import { FileName } from "../skill/files/file-name.js";
 import { Badge } from "../ui/badge.js";
 import { Button } from "../ui/button.js";
 import { Meter } from "../ui/meter.js";
+import { Visible } from "../ui/visible.js";
 
 export interface Passage {
   line: number;
@@ -39,6 +42,22 @@ export function FidelityReport({ report, onPutBack }: { report: Report; onPutBac
   );
 }
 
+function Texts({ text, nearest }: Passage) {
+  const all = lookalikes([text, nearest?.text ?? text]).size > 0;
+  return (
+    <div className="grow">
+      <p>
+        <Visible text={text} all={all} />
+      </p>
+      {nearest && (
+        <p className="muted">
+          Closest, at <FileName path={nearest.path} /> line {nearest.line}: <Visible text={nearest.text} all={all} />
+        </p>
+      )}
+    </div>
+  );
+}
+
 function Passages(props: { title: string; tone: string; passages: readonly Passage[]; onPutBack?: PutBack }) {
   const { title, tone, passages, onPutBack } = props;
   const [limit, setLimit] = useState(PASSAGES_AT_ONCE);
@@ -52,14 +71,7 @@ function Passages(props: { title: string; tone: string; passages: readonly Passa
         {passages.slice(0, limit).map((passage, index) => (
           <li key={index}>
             <span className="muted">Line {passage.line}</span>
-            <div className="grow">
-              <p>{passage.text}</p>
-              {passage.nearest && (
-                <p className="muted">
-                  Closest, at {passage.nearest.path} line {passage.nearest.line}: {passage.nearest.text}
-                </p>
-              )}
-            </div>
+            <Texts {...passage} />
             {onPutBack && (
               <Button icon={Undo2} onClick={() => onPutBack(passage)}>
                 Put back

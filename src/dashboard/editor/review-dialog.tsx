@@ -6,6 +6,7 @@ import { Button } from "../ui/button.js";
 import { Dialog } from "../ui/dialog.js";
 import { Field } from "../ui/field.js";
 import { ErrorNotice, Notice } from "../ui/notice.js";
+import { Visible } from "../ui/visible.js";
 import type { Draft } from "./draft.js";
 import { FidelityReport, type Passage } from "./fidelity-report.js";
 import { type Outcome, saveDraft } from "./save-draft.js";
@@ -115,11 +116,13 @@ function Refusal({ code, message, path, latestVersion, excerpts }: Outcome["user
   const clashes = code === "MERGE_CONFLICT" && path;
   return (
     <Notice tone="bad">
-      {clashes ? `Your changes to ${path} conflict with version ${latestVersion}. Your draft is kept.` : message}
+      <Visible
+        text={clashes ? `Your changes to ${path} conflict with version ${latestVersion}. Your draft is kept.` : message}
+      />
       {excerpts.map(({ line, text }, index) => (
         <pre key={index} className="excerpt">
           <span className="muted">Line {line}: </span>
-          {text}
+          <Visible text={text} />
         </pre>
       ))}
     </Notice>

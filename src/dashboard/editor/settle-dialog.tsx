@@ -1,5 +1,8 @@
 import { useId } from "react";
+import { lookalikes } from "../../format/reveal.js";
+import { FileName } from "../skill/files/file-name.js";
 import { FormDialog } from "../ui/dialog.js";
+import { Visible } from "../ui/visible.js";
 import type { Choice, Clash } from "./clashes.js";
 import type { DraftFile } from "./draft.js";
 import type { RebasedFile } from "./rebase-file.js";
@@ -35,19 +38,35 @@ export function SettleDialog({ latest, files, onSettled, onClose }: Props) {
 
 function Choices(props: { name: string; path: string; whole?: true; latest: number; clash: Clash }) {
   const { name, path, whole, latest, clash } = props;
+  const all = lookalikes([clash.theirs, clash.mine]).size > 0;
   return (
     <fieldset className="clash">
       <legend>
-        <code>{path}</code> {!whole && <span className="muted">line {clash.line}</span>}
+        <code>
+          <FileName path={path} />
+        </code>{" "}
+        {!whole && <span className="muted">line {clash.line}</span>}
       </legend>
-      <Option name={name} value="theirs" label={`Keep version ${latest}'s`} text={clash.theirs} />
-      <Option name={name} value="mine" label="Keep mine" text={clash.mine} />
+      <Option name={name} value="theirs" label={`Keep version ${latest}'s`} text={clash.theirs} all={all} />
+      <Option name={name} value="mine" label="Keep mine" text={clash.mine} all={all} />
       {!whole && <Option name={name} value="both" label="Keep both, theirs first" />}
     </fieldset>
   );
 }
 
-function Option({ name, value, label, text }: { name: string; value: Choice; label: string; text?: string }) {
+function Option({
+  name,
+  value,
+  label,
+  text,
+  all,
+}: {
+  name: string;
+  value: Choice;
+  label: string;
+  text?: string;
+  all?: boolean;
+}) {
   const id = useId();
   return (
     <div data-choice={value}>
@@ -55,7 +74,9 @@ function Option({ name, value, label, text }: { name: string; value: Choice; lab
         <input type="radio" required name={name} value={value} aria-describedby={text === undefined ? undefined : id} />
         {label}
       </label>
-      {text !== undefined && <pre id={id}>{text || <span className="muted">(no lines)</span>}</pre>}
+      {text !== undefined && (
+        <pre id={id}>{text ? <Visible text={text} all={all} /> : <span className="muted">(no lines)</span>}</pre>
+      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { FileDigit, FilePlus2, FileX2, Trash2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { SKILL_MD } from "../../format/files/paths.js";
+import { FileName } from "../skill/files/file-name.js";
 import { Badge } from "../ui/badge.js";
 import { Button } from "../ui/button.js";
 import { FormDialog } from "../ui/dialog.js";
@@ -53,7 +54,9 @@ export function Workbench({ copy, path, onOpen }: { copy: WorkingCopy; path: str
       </nav>
       <div>
         <div className="row workbench-bar">
-          <code className="clip grow">{path}</code>
+          <code className="clip grow">
+            <FileName path={path} />
+          </code>
           {state === "deleted" && (
             <Button tone="quiet" icon={Undo2} onClick={() => copy.restore(path)}>
               Restore

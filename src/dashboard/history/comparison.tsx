@@ -9,6 +9,7 @@ import { LabelDialog } from "../skill/label-dialog.js";
 import { Button } from "../ui/button.js";
 import { ErrorNotice, Notice } from "../ui/notice.js";
 import { Time } from "../ui/time.js";
+import { Visible } from "../ui/visible.js";
 import { ComparisonDocument, type HistoryQuery } from "./operations.generated.js";
 import { RevertDialog } from "./revert-dialog.js";
 
@@ -66,14 +67,18 @@ export function Comparison({ skill, number, from, addressOf }: Props) {
       {version?.number === number && (
         <>
           <div className="version-story">
-            {version.changeSummary && <p>{version.changeSummary}</p>}
+            {version.changeSummary && (
+              <p>
+                <Visible text={version.changeSummary} />
+              </p>
+            )}
             <p className="muted">
               Saved by {version.author.user}
               {version.author.via && ` via ${version.author.via}`}, <Time value={version.createdAt} />
             </p>
             {version.importedFrom && (
               <p className="muted">
-                Imported from {version.importedFrom.origin}
+                Imported from <Visible text={version.importedFrom.origin} />
                 {version.importedFrom.revision && `, commit ${version.importedFrom.revision}`}
               </p>
             )}

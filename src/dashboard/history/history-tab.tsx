@@ -1,4 +1,5 @@
 import { useAddressQuery } from "../shell/use-address-query.js";
+import { Visible } from "../ui/visible.js";
 import "./history.css";
 import { Link } from "wouter";
 import { useLiveQuery } from "../live/use-live-query.js";
@@ -45,10 +46,16 @@ export function HistoryTab({ skillId }: { skillId: string }) {
                     ))}
                   {redacted && <Badge tone="bad">redacted</Badge>}
                 </span>
-                {changeSummary && <span className="clip">{changeSummary}</span>}
+                {changeSummary && (
+                  <span className="clip">
+                    <Visible text={changeSummary} />
+                  </span>
+                )}
                 {importedFrom && (
                   <span className="row muted">
-                    <span className="clip">{importedFrom.origin}</span>
+                    <span className="clip">
+                      <Visible text={importedFrom.origin} />
+                    </span>
                     {importedFrom.revision && <code>{importedFrom.revision.slice(0, 7)}</code>}
                   </span>
                 )}

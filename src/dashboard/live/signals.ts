@@ -27,9 +27,8 @@ export class Signals {
         return;
       } catch (error) {
         if (hasCode(error, "UNAUTHENTICATED") || hasCode(error, "CLOSED")) throw error;
-        if (hasCode(error, "NO_WEBSOCKET")) this.proxyFault = (error as Error).message;
         // Whatever else it was, such as a cursor that a restored backup never had, both start again from the present.
-        this.#setState("lost");
+        this.#lose(error);
       } finally {
         stop.abort();
       }
@@ -38,7 +37,7 @@ export class Signals {
   }
 
   async #followAgents(client: Client, signal: AbortSignal): Promise<void> {
-    const onRetry = () => this.#setState("lost");
+    const onRetry = (error: unknown) => this.#lose(error);
     for await (const _ of client.subscribe(AgentSignalsDocument, {}, { signal, onRetry })) {
       // Its first update says that the socket is up. What happened before then was not heard of.
       this.emit({ about: this.state === "live" ? "agents" : "everything" });
@@ -70,6 +69,11 @@ export class Signals {
     this.#stateListeners.add(listener);
     return () => this.#stateListeners.delete(listener);
   };
+
+  #lose(error: unknown): void {
+    if (hasCode(error, "NO_WEBSOCKET")) this.proxyFault = (error as Error).message;
+    this.#setState("lost");
+  }
 
   #setState(state: ConnectionState): void {
     this.state = state;

@@ -2,6 +2,7 @@ import { sumBy } from "es-toolkit/math";
 import { Link } from "wouter";
 import { skillAddress } from "../shell/addresses.js";
 import { Time } from "../ui/time.js";
+import { Visible } from "../ui/visible.js";
 import { describeBytes } from "./files/describe-bytes.js";
 import { PlainText } from "./files/plain-text.js";
 import { fileAddress, type Shown } from "./shown.js";
@@ -12,7 +13,11 @@ export function Facts({ shown }: { shown: Shown }) {
   return (
     <section className="card stack overview-facts" aria-label="About this version">
       <h2>About version {number}</h2>
-      {changeSummary && <p className="change-summary">{changeSummary}</p>}
+      {changeSummary && (
+        <p className="change-summary">
+          <Visible text={changeSummary} />
+        </p>
+      )}
       <dl>
         <dt>Author</dt>
         <dd>

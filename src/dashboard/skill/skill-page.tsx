@@ -1,4 +1,5 @@
 import { BackLink } from "../ui/back-link.js";
+import { Visible } from "../ui/visible.js";
 import "./skill.css";
 import { SearchX } from "lucide-react";
 import { lazy, Suspense } from "react";
@@ -53,7 +54,9 @@ function SkillView({ id }: { id: string }) {
         </div>
       }
     >
-      <p className="skill-description muted">{skill.description}</p>
+      <p className="skill-description muted">
+        <Visible text={skill.description} />
+      </p>
       <Tabs skill={skill} place={place} />
       <Suspense>
         {place.tab === "history" && <HistoryTab skillId={skill.id} />}

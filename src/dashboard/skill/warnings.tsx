@@ -1,5 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { Link } from "wouter";
+import { Visible } from "../ui/visible.js";
+import { FileName } from "./files/file-name.js";
 import { fileAddress, type Shown } from "./shown.js";
 
 const MOST_OPEN = 3;
@@ -15,10 +17,10 @@ export function Warnings({ shown }: { shown: Shown }) {
       <ul>
         {warnings.map(({ message, path, line }) => (
           <li key={`${path}:${line}:${message}`}>
-            {message}{" "}
+            <Visible text={message} />{" "}
             {path && (
               <Link href={fileAddress(shown, path)}>
-                {path}
+                <FileName path={path} />
                 {line && `:${line}`}
               </Link>
             )}

@@ -6,6 +6,7 @@ import { skillAddress } from "../shell/addresses.js";
 import { Badge } from "../ui/badge.js";
 import { Meter } from "../ui/meter.js";
 import { Time } from "../ui/time.js";
+import { Visible } from "../ui/visible.js";
 import { type ListedSkillFragment, SkillCountsDocument } from "./operations.generated.js";
 import { SkillBadges } from "./skill-badges.js";
 import { useFilters } from "./use-filters.js";
@@ -55,7 +56,9 @@ const Row = memo(function Row({ skill, ...counts }: Counts & { skill: ListedSkil
             </Badge>
           )}
         </div>
-        <p className="clip muted">{skill.description.slice(0, SHOWN_CHARACTERS)}</p>
+        <p className="clip muted">
+          <Visible text={skill.description.slice(0, SHOWN_CHARACTERS)} />
+        </p>
       </td>
       <td className="wide-only">v{number}</td>
       <td>

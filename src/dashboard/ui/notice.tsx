@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Tone } from "./badge.js";
+import { Visible } from "./visible.js";
 
 export function Notice({ tone, children }: { tone?: Tone; children: ReactNode }) {
   return (
@@ -10,5 +11,11 @@ export function Notice({ tone, children }: { tone?: Tone; children: ReactNode })
 }
 
 export function ErrorNotice({ error }: { error: Error | undefined }) {
-  return error && <Notice tone="bad">{error.message}</Notice>;
+  return (
+    error && (
+      <Notice tone="bad">
+        <Visible text={error.message} />
+      </Notice>
+    )
+  );
 }

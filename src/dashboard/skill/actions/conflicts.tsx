@@ -4,6 +4,7 @@ import { useLiveQuery } from "../../live/use-live-query.js";
 import { UpstreamChangesDocument } from "../../operations.generated.js";
 import { skillAddress } from "../../shell/addresses.js";
 import { Notice } from "../../ui/notice.js";
+import { Visible } from "../../ui/visible.js";
 import type { PreviewMergeMutation, SkillHeadFragment } from "../operations.generated.js";
 
 interface Props {
@@ -24,15 +25,17 @@ export function Conflicts({ skill, parent, conflicts, onClose }: Props) {
       {conflicts.map(({ message, excerpts }) =>
         excerpts.length === 0 ? (
           <p className="conflict" key={message}>
-            {message}
+            <Visible text={message} />
           </p>
         ) : (
           excerpts.map(({ path, line, text }) => (
             <figure className="conflict" key={`${path}:${line}:${text}`}>
               <figcaption className="muted">
-                Both changed {path} at line {line}. This copy has:
+                Both changed <Visible text={path ?? ""} /> at line {line}. This copy has:
               </figcaption>
-              <pre className="plain-text">{text}</pre>
+              <pre className="plain-text">
+                <Visible text={text} />
+              </pre>
             </figure>
           ))
         ),

@@ -1,5 +1,6 @@
 import { useMemo, useState } from "react";
 import { Button } from "../../ui/button.js";
+import { Visible } from "../../ui/visible.js";
 
 /** Up to 1,000 lines of up to 100 characters each; a longer line counts as several. */
 const PART = /(?:[^\n]{0,100}\n|[^\n]{1,100}){1,1000}/guy;
@@ -17,7 +18,9 @@ export function PlainText({ text }: { text: string }) {
   }, [text, count]);
   return (
     <>
-      <pre className="plain-text">{text.slice(0, end)}</pre>
+      <pre className="plain-text">
+        <Visible text={text.slice(0, end)} />
+      </pre>
       {end < text.length && (
         <div className="row">
           <Button onClick={() => setCount(count + 1)}>Show more</Button>

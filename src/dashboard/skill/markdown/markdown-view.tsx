@@ -3,8 +3,10 @@ import type { Root } from "hast";
 import { memo, useEffect, useMemo } from "react";
 import Markdown, { type Components } from "react-markdown";
 import { Notice } from "../../ui/notice.js";
+import { Visible } from "../../ui/visible.js";
 import { PlainText } from "../files/plain-text.js";
 import type { Shown } from "../shown.js";
+import { InvisibleLines } from "./invisible-lines.js";
 import { MarkdownLink, MarkdownPicture, SourceContext } from "./references.js";
 import { useParsed } from "./use-parsed.js";
 
@@ -13,6 +15,8 @@ const FRONTMATTER = /^\s*---[ \t]*\r?\n(?=[\w"'#])(.{0,20000}?)\r?\n---[ \t]*(?:
 const COMPONENTS: Components = {
   a: MarkdownLink,
   img: MarkdownPicture,
+  // The worker puts these around text with invisible characters. Markdown itself makes none.
+  span: ({ children }) => <Visible text={String(children)} />,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
   table: ({ children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll from the keyboard
@@ -35,7 +39,12 @@ export function MarkdownView({ shown, path, text }: { shown: Shown; path: string
   }
   return (
     <div className="stack" aria-busy={!tree}>
-      {frontmatter && <pre className="frontmatter">{frontmatter}</pre>}
+      <InvisibleLines text={text} />
+      {frontmatter && (
+        <pre className="frontmatter">
+          <Visible text={frontmatter} />
+        </pre>
+      )}
       <SourceContext value={source}>{tree ? <Drawn tree={tree} /> : <p className="muted">Rendering…</p>}</SourceContext>
     </div>
   );

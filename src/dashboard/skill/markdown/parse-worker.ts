@@ -1,6 +1,7 @@
 import type { Element, Root } from "hast";
 import Markdown from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { invisibleRuns } from "../../../format/reveal.js";
 import { anchorOf } from "./targets.js";
 
 // Past these, drawing the tree would stall the page, however quickly it was parsed.
@@ -50,7 +51,16 @@ function prepare(tree: Root): boolean {
       if (/^h[1-6]$/.test(node.tagName)) nameHeading(node);
       if (node.tagName === "img") node.properties.hidden = ++pictures > MOST_PICTURES;
     }
-    return !("children" in node) || node.children.every((child) => visit(child, depth + 1));
+    if (!("children" in node)) return true;
+    if (!node.children.every((child) => visit(child, depth + 1))) return false;
+    node.children.forEach((child, index) => {
+      if (!("value" in child)) return;
+      const runs = [...invisibleRuns(child.value)].length;
+      nodes += 2 * runs;
+      const text = { type: "text", value: child.value } as const;
+      if (runs > 0) node.children[index] = { type: "element", tagName: "span", properties: {}, children: [text] };
+    });
+    return nodes <= MOST_NODES;
   };
   // A block of HTML or of prompt tags keeps its lines.
   tree.children = tree.children.map((node) =>
