@@ -1,6 +1,8 @@
+import type { Caller } from "../access/caller.js";
 import type { Table } from "../store/apply-step.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Skill, Version } from "../store/records.js";
+import { requireAgent } from "./find-agent.js";
 import { type Choice, outlookOf } from "./outlook.js";
 
 /** A load, worked out against the skill as it now stands. */
@@ -35,4 +37,19 @@ export function versionFollowed(project: Project, { skill, number, version }: Ch
 
 export function isApplied({ view }: Project, { agentId, since }: Followed): boolean {
   return (view.activity.get(agentId)?.acknowledged ?? 0) >= since;
+}
+
+export async function acknowledgeMemory(caller: Caller, request: { agentId: string; cursor: string }): Promise<Agent> {
+  const { project } = caller;
+  requireAgent(caller, request.agentId);
+  const acknowledged = await project.log.positionOf(request.cursor);
+  return project.write((draft) => {
+    const agent = requireAgent(caller, request.agentId, draft.agents);
+    const furthest = Math.max(acknowledged, draft.activity.get(agent.id)?.acknowledged ?? 0);
+    draft.noteActivity(agent.id, {
+      acknowledged: furthest,
+      ...(agent.owner === caller.user && { lastSeenAt: draft.now }),
+    });
+    return agent;
+  });
 }

@@ -6,8 +6,8 @@ import { droppedToken, foreignReply } from "../client/proxy-replies.js";
 import { fetchFailure } from "../errors/connection-failures.js";
 import { explainError, isSystemError } from "../errors/system-errors.js";
 import { type ApiOptions, resolveServer, type Server } from "./shared/connect.js";
+import { report } from "./shared/output.js";
 import { progress } from "./shared/progress.js";
-import { report } from "./shared/report.js";
 
 /** The statuses with which the endpoint explains itself in a line of text. */
 const REFUSALS = new Set([400, 401, 403, 500, 503]);

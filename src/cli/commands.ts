@@ -53,7 +53,7 @@ function basePath(value: string): string {
 const mcpCommand = apiCommand("mcp")
   .description("serve MCP on stdin and stdout, for a host that only launches commands")
   .addOption(flag("--agent <id>", "the agent to act for, registered if new; without it, one for each token"))
-  .action(async (options) => (await import("./mcp/mcp.js")).mcp(options));
+  .action(async (options) => (await import("./mcp/bridge.js")).mcp(options));
 
 const ID = "such as project/refunds; a bare name is the first of project, user and builtin";
 

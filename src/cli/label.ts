@@ -3,8 +3,7 @@ import { foldName } from "../format/names.js";
 import { type ApiOptions, connect } from "./shared/connect.js";
 import { findVersion, found } from "./shared/look-up.js";
 import { SkillLabelsDocument } from "./shared/operations.generated.js";
-import { printJson } from "./shared/output.js";
-import { report } from "./shared/report.js";
+import { printJson, report } from "./shared/output.js";
 import { printTable } from "./shared/table.js";
 
 export async function label(

@@ -1,6 +1,6 @@
 import { accepted } from "../client/skillwire-error.js";
 import { type ApiOptions, connect } from "./shared/connect.js";
-import { report, reportSecret } from "./shared/report.js";
+import { report, reportSecret } from "./shared/output.js";
 
 export async function showProject(options: ApiOptions): Promise<void> {
   const client = await connect(options);

@@ -3,7 +3,7 @@ import { type ApiOptions, connect } from "./shared/connect.js";
 import { describeLabels } from "./shared/describe.js";
 import { findVersion, found } from "./shared/look-up.js";
 import { RevertToVersionDocument } from "./shared/operations.generated.js";
-import { report } from "./shared/report.js";
+import { report } from "./shared/output.js";
 
 export async function revert(skillId: string, name: string, options: ApiOptions & { message?: string }): Promise<void> {
   const client = await connect(options);

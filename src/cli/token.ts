@@ -1,8 +1,7 @@
 import { accepted } from "../client/skillwire-error.js";
 import { type ApiOptions, connect } from "./shared/connect.js";
 import { describeTime } from "./shared/describe.js";
-import { print, printJson } from "./shared/output.js";
-import { report, reportSecret } from "./shared/report.js";
+import { print, printJson, report, reportSecret } from "./shared/output.js";
 import { printTable } from "./shared/table.js";
 
 const ROLES = { reader: "READER", editor: "EDITOR", maintainer: "MAINTAINER", admin: "ADMIN" } as const;

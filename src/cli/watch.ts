@@ -1,5 +1,4 @@
-import { type ApiOptions, connect } from "./shared/connect.js";
-import { connectionNotices } from "./shared/connection-notices.js";
+import { type ApiOptions, connect, connectionNotices } from "./shared/connect.js";
 import { describeActor, describeTime } from "./shared/describe.js";
 import { colour, plain, print, printJson, warn } from "./shared/output.js";
 

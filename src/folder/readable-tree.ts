@@ -1,8 +1,10 @@
 // Browsers load this file too, so it needs nothing of Node.
 import { quote, Refusal, refuse } from "../errors/refusal.js";
-import type { Folder, Listable } from "./find-skills.js";
+import { checkFileSize } from "../format/files/check-files.js";
+import type { Folder, Gitignore, Listable } from "./find-skills.js";
 import type { Checkouts } from "./git/checkouts.js";
 import type { GitPath } from "./git/git-files.js";
+import { GITIGNORE, IgnoreRules } from "./git/ignore-rules.js";
 
 type Measures = { size: number; mode: number };
 
@@ -50,4 +52,25 @@ export async function orRefuse<T>(
     if (error instanceof Refusal) throw error;
     return refuse("INVALID_INPUT", `${quote(path)} could not be read: ${causeOf(tree, error)}.`, { path });
   }
+}
+
+/** Many skills share the rules above them, which are parsed once. */
+const parsedRules = new WeakMap<Gitignore, Promise<IgnoreRules>>();
+
+/** The rules of a .gitignore and of those above it, for a tree that git cannot be asked about. */
+export async function rulesOf(tree: ReadableTree<Uint8Array>, gitignore: Gitignore | undefined): Promise<IgnoreRules> {
+  if (!gitignore) return new IgnoreRules();
+  const { prefix, realPath, outer } = gitignore;
+  const rules =
+    parsedRules.get(gitignore) ??
+    rulesOf(tree, outer).then(async (above) => above.with(prefix, await readRules(tree, prefix + GITIGNORE, realPath)));
+  parsedRules.set(gitignore, rules);
+  return rules;
+}
+
+export function readRules(tree: ReadableTree<Uint8Array>, path: string, realPath: string): Promise<string> {
+  return orRefuse(tree, path, async () => {
+    checkFileSize(path, (await tree.measure(realPath)).size);
+    return new TextDecoder().decode(await tree.read(realPath));
+  });
 }

@@ -1,9 +1,8 @@
 // Browsers load this file too, so it needs nothing of Node.
 import { Refusal } from "../errors/refusal.js";
 import { type Folder, findSkills, type Skipped, type TreeEntry } from "./find-skills.js";
-import { rulesOf } from "./git/gitignore-files.js";
 import { ANY_PATH } from "./git/ignore-rules.js";
-import { causeOf, type ReadableTree } from "./readable-tree.js";
+import { causeOf, type ReadableTree, rulesOf } from "./readable-tree.js";
 import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
 
 /** Finds the skills at and below `from`, telling each real SKILL.md from one that stands for a link. */

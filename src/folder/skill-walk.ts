@@ -6,10 +6,9 @@ import { SKILL_MD, tidyPath } from "../format/files/paths.js";
 import { limits } from "../format/limits.js";
 import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
 import type { GitPath } from "./git/git-files.js";
-import { readRules, rulesOf } from "./git/gitignore-files.js";
 import { GITIGNORE, type IgnoreRules, prefixOf } from "./git/ignore-rules.js";
 import { isHistory } from "./left-out.js";
-import { orRefuse, type ReadableTree } from "./readable-tree.js";
+import { orRefuse, type ReadableTree, readRules, rulesOf } from "./readable-tree.js";
 
 /** Links can make a few folders look like millions. */
 const MAX_FOLDERS = 2 * limits.skillFiles;

@@ -7,10 +7,8 @@ import { isAbout } from "../store/entries.js";
 import { type Project, perProject } from "../store/project.js";
 import type { Agent } from "../store/records.js";
 import { type PromiseOrValue, whenReady } from "../util/promise-or-value.js";
-import { Feed } from "./feed.js";
-import { FeedIndex } from "./feed-index.js";
-import { roundOf } from "./memory-round.js";
-import type { MemoryUpdate } from "./memory-update.js";
+import { Feed, FeedIndex } from "./feed.js";
+import { type MemoryUpdate, roundOf } from "./memory-round.js";
 
 export function openMemoryFeed(caller: Caller, agentId: string): Feed<MemoryUpdate> {
   const agent = requireAgent(caller, agentId);

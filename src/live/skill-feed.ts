@@ -5,8 +5,7 @@ import { isSkillEvent, type SkillEvent } from "../store/entries.js";
 import type { EventFilter } from "../store/log.js";
 import { type Project, perProject } from "../store/project.js";
 import type { PromiseOrValue } from "../util/promise-or-value.js";
-import { Feed, type Shareable } from "./feed.js";
-import { FeedIndex } from "./feed-index.js";
+import { Feed, FeedIndex, type Shareable } from "./feed.js";
 
 const EVERY_SKILL = "*";
 const SKILLS_PER_FEED = 500;

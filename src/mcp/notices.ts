@@ -1,6 +1,5 @@
 import { noop } from "es-toolkit/function";
-import { acknowledgeMemory } from "../agents/acknowledge.js";
-import { choicePosition, type Followed, follow, versionFollowed } from "../agents/following.js";
+import { acknowledgeMemory, choicePosition, type Followed, follow, versionFollowed } from "../agents/following.js";
 import { quote } from "../errors/refusal.js";
 import { SKILL_MD } from "../format/files/files.js";
 import { diffFiles } from "../skills/diffs.js";

@@ -8,7 +8,7 @@ import { pendingMigrations } from "./migrations.js";
 import { migrate } from "./postgres/migrate.js";
 import { connectionConfig } from "./postgres/url.js";
 import { SQLITE_FILE } from "./sqlite/file.js";
-import { lockDirectory } from "./sqlite/lock.js";
+import { lockDirectory } from "./sqlite/open.js";
 
 /** In the order of the models, which declare a parent before the tables that refer to it. */
 const TABLES = Object.values(Prisma.ModelName);

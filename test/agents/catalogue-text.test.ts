@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { writeCatalogue } from "../../src/agents/catalogue-text.js";
+import { writeCatalogue } from "../../src/agents/catalogue.js";
 import { CatalogueEntry, Shelf } from "../../src/agents/shelves.js";
 import { upTo } from "../kit/samples.js";
 

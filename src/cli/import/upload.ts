@@ -4,8 +4,7 @@ import type { ImportOutcome, ImportSkillsInput } from "../../client/operations.g
 import { accepted } from "../../client/skillwire-error.js";
 import { toName } from "../../folder/naming.js";
 import type { Source } from "../../folder/open-source.js";
-import type { FoundSkill } from "../../folder/scan.js";
-import { survey } from "../../folder/survey.js";
+import { type FoundSkill, survey } from "../../folder/scan.js";
 import { type Packed, type Result, uploadBatches } from "../../folder/upload/upload-batches.js";
 import type { FileBytes } from "../../folder/write-skill-folder.js";
 import type { Progress } from "../shared/progress.js";

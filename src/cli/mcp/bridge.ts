@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline";
 import { explainError } from "../../errors/system-errors.js";
+import { type ApiOptions, resolveServer } from "../shared/connect.js";
 import { warn } from "../shared/output.js";
-import type { McpUpstream, Message } from "./upstream.js";
+import { McpUpstream, type Message } from "./upstream.js";
 
 /** Long enough for a restart, and within the minute that hosts usually wait for an answer. */
 const PATIENCE_MS = 30_000;
@@ -10,7 +11,7 @@ const UPDATED = "notifications/resources/updated";
 const LIST_CHANGED = "notifications/resources/list_changed";
 
 /** Passes messages between a host on stdio and the server. The server keeps no session, so a restart loses none. */
-export class McpBridge {
+class McpBridge {
   readonly #cancellers = new Map<Message["id"], AbortController>();
   readonly #hostGone = new AbortController();
   /** What a host of the 2025 revisions has subscribed to. */
@@ -95,4 +96,10 @@ function parse(line: string): Message | undefined {
 
 function write(message: Message | Message[]): void {
   process.stdout.write(`${JSON.stringify(Array.isArray(message) ? message : { jsonrpc: "2.0", ...message })}\n`);
+}
+
+export async function mcp(options: ApiOptions & { agent?: string }): Promise<void> {
+  const upstream = new McpUpstream(resolveServer(options), options.agent);
+  await upstream.check();
+  await new McpBridge(upstream).run();
 }

@@ -4,8 +4,10 @@ import { Command } from "commander";
 import type { Client } from "../../client/create-client.js";
 import { baseUrl, checkToken } from "../../client/endpoint.js";
 import { SkillwireError } from "../../client/skillwire-error.js";
+import type { SubscribeOptions } from "../../client/subscriptions.js";
 import { checkDataDirectory, notedAddress, readDataFile, rootTokenFile } from "../../folder/local-server.js";
 import { dataFlag, flag } from "./flag.js";
+import { warn } from "./output.js";
 
 const DEFAULT_URL = "http://127.0.0.1:4000";
 
@@ -72,4 +74,19 @@ export async function connect(options: ApiOptions): Promise<Client> {
   const client = createClient(server);
   if (typeof (await client.cursor()) === "string") return client;
   throw new Error(`${server.url} did not answer as a Skillwire server does.`);
+}
+
+/** Options for a subscription that call `announce` only while it is connected, and say each trouble once. */
+export function connectionNotices(announce: () => void): SubscribeOptions {
+  const said = new Set<string>();
+  return {
+    onConnect() {
+      said.clear();
+      announce();
+    },
+    onRetry({ message }) {
+      if (!said.has(message)) warn(`${message} Trying again.`);
+      said.add(message);
+    },
+  };
 }

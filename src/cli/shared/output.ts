@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import { codePointsOf, reveal } from "../../format/reveal.js";
+import type { ApiOptions } from "./connect.js";
 
 /** What a terminal would obey rather than show. Line feeds and tabs are left to each caller. */
 const UNSAFE = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
@@ -60,4 +61,23 @@ export function warn(message: string): void {
 export function writeRaw(content: Buffer | string): void {
   if (process.stdout.isTTY) throw new Error("--raw does not write to a terminal. Send it to a file with > FILE.");
   process.stdout.write(content);
+}
+
+/** Says what a command did: a sentence for a person, or the facts for a script. */
+export function report({ json }: ApiOptions, facts: object, sentence: string): void {
+  if (json) printJson(facts);
+  else print(plain(sentence));
+}
+
+/** The secret is alone on stdout, so that `$(skillwire token create …)` captures it. */
+export function reportSecret(
+  { json }: ApiOptions,
+  { secret, token }: { secret: string | null; token: object | null },
+  sentence: string,
+): void {
+  if (json) printJson({ ...token, secret });
+  else {
+    warn(`${sentence} Its secret is shown only this once.`);
+    print(plain(secret ?? ""));
+  }
 }

@@ -14,11 +14,11 @@ import {
   sameVersion,
 } from "./listed-version.js";
 import { type LocalFolder, THEIR_COPY } from "./local-folder.js";
+import type { Sync } from "./reconcile.js";
 import type { Standing } from "./remote.js";
 import { done, type Result } from "./report.js";
 import type { SkillFolder } from "./skill-folder.js";
 import type { Base } from "./state.js";
-import type { Sync } from "./step.js";
 
 const SAVING_MS = 50;
 

@@ -2,14 +2,13 @@ import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
 import { hasCode, type SkillwireError } from "../../client/skillwire-error.js";
 import { shareEventLoop } from "../../util/share-event-loop.js";
-import { connectionNotices } from "../shared/connection-notices.js";
+import { connectionNotices } from "../shared/connect.js";
 import { warn } from "../shared/output.js";
 import { FolderWatchers } from "./folder-watchers.js";
 import { SyncChangesDocument } from "./operations.generated.js";
 import { AT_ONCE, sweep, syncAll, syncName } from "./passes.js";
 import { patiently } from "./patiently.js";
-import { POLL_SECONDS, pollChanges } from "./poll-changes.js";
-import type { Sync } from "./step.js";
+import type { Sync } from "./reconcile.js";
 
 /** A skill that failed is tried again after a wait that doubles each time. */
 const RETRY_MS = { first: 500, longest: 30_000 };
@@ -17,6 +16,8 @@ const RETRY_MS = { first: 500, longest: 30_000 };
 const GRACE_MS = 5000;
 /** How often a WebSocket is tried while changes are being asked for. */
 const SOCKET_RETRY_MS = 10_000;
+
+const POLL_SECONDS = 3;
 
 /** Follows both sides until the token stops working. After any other trouble it starts again from a full pass. */
 export async function keepSyncing(sync: Sync): Promise<void> {
@@ -138,5 +139,22 @@ async function follow(sync: Sync, cursor: string, names: Iterable<string>): Prom
     watchers.close();
     queue.clear();
     await queue.onIdle();
+  }
+}
+
+/** Yields the names that may have changed on the server since `cursor`, for where no subscription can be had. */
+async function* pollChanges({ remote, state }: Sync, cursor: string, signal: AbortSignal) {
+  // Which versions the folder holds is not known here, so the first change has every name looked at.
+  let known = new Map([...state.names()].map((name) => [name, ""]));
+  for (let seen = cursor; ; ) {
+    await pause(POLL_SECONDS * 1000, undefined, { signal });
+    const now = await remote.client.cursor();
+    if (now === seen) continue;
+    const { catalogue } = await remote.catalogue();
+    if (signal.aborted) return;
+    const versions = new Map([...catalogue].map(([name, { skillId, number }]) => [name, `${skillId}@${number}`]));
+    const names = new Set([...known.keys(), ...versions.keys()]);
+    yield* [...names].filter((name) => known.get(name) !== versions.get(name));
+    [seen, known] = [now, versions];
   }
 }

@@ -2,11 +2,10 @@ import PQueue from "p-queue";
 import { SkillwireError } from "../../client/skillwire-error.js";
 import { explainError } from "../../errors/system-errors.js";
 import { progress } from "../shared/progress.js";
+import { sweepReplaced } from "./kept-files.js";
 import type { ListedVersion } from "./listed-version.js";
-import { Reconciliation } from "./reconcile.js";
-import { sweepReplaced } from "./replaced-files.js";
+import { Reconciliation, type Sync } from "./reconcile.js";
 import { checkSelection } from "./selection.js";
-import type { Sync } from "./step.js";
 
 export const AT_ONCE = 8;
 

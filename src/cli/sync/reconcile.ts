@@ -7,11 +7,23 @@ import { Edits } from "./edits.js";
 import { versionsLike } from "./history.js";
 import { alike, changesBetween, fileAt, type ListedFile, type ListedVersion, sameVersion } from "./listed-version.js";
 import { type LocalFolder, PARKED } from "./local-folder.js";
-import type { Standing } from "./remote.js";
-import { done, type Result } from "./report.js";
+import type { Remote, Standing } from "./remote.js";
+import { done, type Report, type Result } from "./report.js";
 import { SkillFolder, TRIES } from "./skill-folder.js";
-import type { Base } from "./state.js";
-import type { Step, Sync } from "./step.js";
+import type { Base, SyncState } from "./state.js";
+
+/** What every step of one run works with. */
+export interface Sync {
+  state: SyncState;
+  remote: Remote;
+  report: Report;
+  push: boolean;
+  add: boolean;
+  force: boolean;
+}
+
+/** "again": something moved while the step was under way, or the step leads on to another. */
+type Step = Result | "current" | "again";
 
 const NOT_OURS: Result = {
   outcome: "skipped",

@@ -2,8 +2,8 @@ import * as fs from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { digestOf, SKILL_MD } from "../../format/files/files.js";
 import { isName } from "../../format/names.js";
+import { setAside } from "./kept-files.js";
 import { type Change, changesBetween, type ListedFile, parentsOf, wrongBytes } from "./listed-version.js";
-import { setAside } from "./replaced-files.js";
 import { atPath, type NewBase, type SyncState } from "./state.js";
 
 /*

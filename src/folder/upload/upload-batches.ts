@@ -4,7 +4,15 @@ import { sumBy } from "es-toolkit/math";
 import { delay } from "es-toolkit/promise";
 import { Refusal, refuse } from "../../errors/refusal.js";
 import { MiB } from "../../util/sizes.js";
-import { uploadLimits } from "./upload-limits.js";
+
+/** Of one call to importSkills or pruneSkills. */
+export const uploadLimits = {
+  skills: 500,
+  namesakes: 10_000,
+  sourceLength: 1024,
+  ancestors: 500,
+  idLength: 128,
+} as const;
 
 /** Small enough that the server never parses for long, and progress shows. A larger skill goes alone. */
 const BATCH = { bytes: 4 * MiB, files: 4000, skills: 128 };

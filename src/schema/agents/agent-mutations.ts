@@ -1,4 +1,4 @@
-import { acknowledgeMemory } from "../../agents/acknowledge.js";
+import { acknowledgeMemory } from "../../agents/following.js";
 import { deleteAgent, registerAgent } from "../../agents/register.js";
 import type { Agent } from "../../store/records.js";
 import { mutation } from "../mutation.js";

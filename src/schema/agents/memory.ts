@@ -1,7 +1,7 @@
 import type { ObjectFieldBuilder } from "@pothos/core";
 import { type Block, blockDescriptions } from "../../agents/block.js";
 import { openMemoryFeed } from "../../live/memory-feed.js";
-import type { BlockUpdate, MemoryUpdate } from "../../live/memory-update.js";
+import type { BlockUpdate, MemoryUpdate } from "../../live/memory-round.js";
 import type { Splice } from "../../protocol/splices.js";
 import { formatCursor } from "../../store/cursor.js";
 import type { Agent } from "../../store/records.js";

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit/math";
 import { type DocumentNode, type FieldNode, Kind, type SelectionSetNode, visit } from "graphql";
 import { ServiceError } from "../../errors/service-error.js";
 import { describeSize, MiB } from "../../util/sizes.js";
@@ -16,6 +17,10 @@ const REPEATED_TEXT = 8 * MiB;
 const NODE_OVERHEAD = 16;
 /** Introspection lists are long and outside the reply's budget, so their fields count for more. */
 const INTROSPECTION_WEIGHT = 10;
+
+const REPEATED_BYTES = 96 * MiB;
+/** What a value counts for beside its text, so that many empty ones are bounded too. */
+const VALUE_OVERHEAD = 200;
 
 export function refuseDocument(excess: string): never {
   throw new ServiceError("LIMIT_EXCEEDED", `The query is over its limit of ${excess}. Split it into smaller ones.`);
@@ -107,4 +112,20 @@ function measureArguments({ arguments: args = [] }: FieldNode): { length: number
     });
   }
   return { length, variables };
+}
+
+/** A variable is sent once but worked on wherever it is used, so each further use counts as if it were sent again. */
+export function checkRepeatedVariables(
+  uses: ReadonlyMap<string, number>,
+  variables: Readonly<Record<string, unknown>>,
+): void {
+  let bytes = 0;
+  for (const [name, count] of uses) if (count > 1) bytes += (count - 1) * sizeOf(variables[name]);
+  if (bytes > REPEATED_BYTES) refuseDocument(`${describeSize(REPEATED_BYTES)} of repeated variables`);
+}
+
+function sizeOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 0;
+  return sumBy(Object.entries(value), ([key, child]) => VALUE_OVERHEAD + key.length + sizeOf(child));
 }

@@ -20,6 +20,7 @@ import { contentCache } from "../../util/content-cache.js";
 import type { PromiseOrValue } from "../../util/promise-or-value.js";
 import {
   checkLines,
+  checkRepeatedVariables,
   DOCUMENT_TOKENS,
   type DocumentSize,
   measureDocument,
@@ -28,7 +29,6 @@ import {
 } from "./document-limits.js";
 import { differsWhenCompiled, NoDirectivesOnSubscriptionRootRule, variablesBelowRoot } from "./document-traits.js";
 import { RequestErrors } from "./errors.js";
-import { checkRepeatedVariables } from "./repeated-variables.js";
 
 export type Variables = Readonly<Record<string, unknown>>;
 

@@ -3,9 +3,11 @@ import type { Caller } from "../../access/caller.js";
 import { Context } from "../../schema/context.js";
 import type { Store } from "../../store/store.js";
 import { type PromiseOrValue, whenReady } from "../../util/promise-or-value.js";
+import type { Service } from "../service.js";
 import { publicError, RequestErrors } from "./errors.js";
 import { serialiseInPieces } from "./json-pieces.js";
 import type { Operation, Variables } from "./operation.js";
+import { shareReply } from "./shared-replies.js";
 
 /** An execution's result, serialised once however many are sent it. */
 export interface Reply {
@@ -46,4 +48,16 @@ function toReply(result: ExecutionResult, { budget, personal }: Context): Promis
     .turn()
     .then(() => serialiseInPieces(body, (bytes) => budget.checkReply(bytes)))
     .then((json) => ({ json, errors, personal }), failure);
+}
+
+/** Answers a query or a mutation. */
+export function executeOperation(
+  service: Service,
+  caller: Caller,
+  operation: Operation,
+  variables: Variables,
+): PromiseOrValue<Reply> {
+  const run = () => replyTo(service.store, caller, operation, variables);
+  if (operation.kind !== "query") return service.runWrite(async () => run());
+  return shareReply(caller, `${operation.serial} ${JSON.stringify(variables)}`, run);
 }

@@ -4,7 +4,7 @@ import { isRoot } from "../../access/authenticate.js";
 import { ServiceError } from "../../errors/service-error.js";
 import { logger } from "../../telemetry/logger.js";
 import type { Service } from "../service.js";
-import { sendError, sendText } from "./send-text.js";
+import { sendError, sendText } from "./respond.js";
 import { dropIfUnread } from "./unread.js";
 
 /** Sends the whole store, with every project's skills, as one SQLite file. */

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { fileURLToPath } from "node:url";
 import { once } from "es-toolkit/function";
 import sirv from "sirv";
-import { sendText } from "./send-text.js";
+import { sendText } from "./respond.js";
 
 const BUILT = new URL("../../dashboard/", import.meta.url);
 const VIEWS = /^\/($|(skills|agents|activity|tokens)(\/|$))/;

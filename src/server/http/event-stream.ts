@@ -1,11 +1,17 @@
 import type { ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import { tokenRefused } from "../../access/authenticate.js";
 import type { Caller } from "../../access/caller.js";
 import { watchSession } from "../../access/sessions.js";
+import { ServiceError } from "../../errors/service-error.js";
+import { connectionQuota } from "../admission/quotas.js";
 import { drained } from "../backpressure.js";
 import { publicErrors } from "../graphql/errors.js";
 import type { Subscription } from "../graphql/subscription.js";
-import { startEventStream } from "./start-event-stream.js";
+
+const KEEP_ALIVE_MS = 12_000;
+const HEADERS = { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" };
+const COMMENT = ":\n\n";
 
 /** An event names no subscriber, so all who share a reply share its event too. */
 const events = new WeakMap<Buffer, Buffer>();
@@ -41,4 +47,23 @@ export async function streamEvents(
   await subscription.pipeTo({ send, drained: () => drained(response) }).catch(fail);
   stopWatching();
   response.end("event: complete\ndata:\n\n");
+}
+
+/** Counts an event stream against its caller's connections until the response is over. Throws if there is no room. */
+export function holdStream(caller: Caller, response: ServerResponse): void {
+  // Node never tells a reply that is waiting behind another that its connection has closed.
+  if (!response.socket)
+    throw new ServiceError("INVALID_INPUT", "An event stream cannot be pipelined behind a request.");
+  finished(response, connectionQuota.take(caller));
+}
+
+/** Answers with server-sent events, and keeps proxies from closing the stream while it is quiet. */
+export function startEventStream(response: ServerResponse): void {
+  if (response.closed) return;
+  // The first comment pushes the headers out, so the client knows that it is subscribed.
+  response.writeHead(200, HEADERS).write(COMMENT);
+  const keepAlive = setInterval(() => {
+    if (!response.writableEnded && !response.writableNeedDrain) response.write(COMMENT);
+  }, KEEP_ALIVE_MS);
+  response.once("close", () => clearInterval(keepAlive));
 }

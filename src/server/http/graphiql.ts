@@ -1,6 +1,12 @@
+import { hash } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { once } from "es-toolkit/function";
 import type { GraphiQLOptions } from "graphql-yoga";
+import { dropIfUnread } from "./unread.js";
 
-export const graphiqlOptions: GraphiQLOptions = {
+const graphiqlOptions: GraphiQLOptions = {
   title: "Skillwire",
   credentials: "omit",
   // A pasted token would otherwise stay in the browser after signing out.
@@ -34,8 +40,25 @@ const SHARE_SIGN_IN = `<script>
   };
 </script>`;
 
-/** The page carries all its own scripts. It is megabytes long, so it is loaded only if someone opens it. */
-export async function renderGraphiQL(options?: GraphiQLOptions): Promise<string> {
-  const page = (await import("@graphql-yoga/render-graphiql")).renderGraphiQL(options);
-  return page.replace("<head>", `<head>${SHARE_SIGN_IN}`);
+/** Anyone may ask for these megabytes, so they are made once and every reply shares them. */
+const page = once(async () => {
+  // The page carries all its own scripts, so it is loaded only if someone opens it.
+  const { renderGraphiQL } = await import("@graphql-yoga/render-graphiql");
+  const plain = Buffer.from(renderGraphiQL(graphiqlOptions).replace("<head>", `<head>${SHARE_SIGN_IN}`));
+  return { plain, zipped: await promisify(gzip)(plain), etag: `W/"${hash("sha256", plain)}"` };
+});
+
+export function wantsGraphiQL({ method, headers }: IncomingMessage): boolean {
+  return method === "GET" && Boolean(headers.accept?.includes("text/html"));
+}
+
+export async function serveGraphiQL({ headers }: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { plain, zipped, etag } = await page();
+  const caching = { etag, "cache-control": "no-cache", vary: "accept, accept-encoding" };
+  if (headers["if-none-match"] === etag) return void response.writeHead(304, caching).end();
+  const body = /\bgzip\b(?!;\s*q=0(?![.\d]*[1-9]))/.test(headers["accept-encoding"] ?? "") ? zipped : plain;
+  if (body === zipped) response.setHeader("content-encoding", "gzip");
+  dropIfUnread(response);
+  response.writeHead(200, { ...caching, "content-type": "text/html; charset=utf-8", "content-length": body.length });
+  response.end(body);
 }

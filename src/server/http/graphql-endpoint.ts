@@ -7,17 +7,15 @@ import type { Caller } from "../../access/caller.js";
 import { logger } from "../../telemetry/logger.js";
 import { MiB } from "../../util/sizes.js";
 import { publicError, publicErrors } from "../graphql/errors.js";
-import { executeOperation } from "../graphql/execute.js";
 import { prepareOperation } from "../graphql/operation.js";
+import { executeOperation } from "../graphql/reply.js";
 import { Subscription } from "../graphql/subscription.js";
 import type { Service } from "../service.js";
 import { acceptedTypes, EVENT_STREAM, JSON_TYPES, REPLY_TYPES } from "./accept.js";
-import { streamEvents } from "./event-stream.js";
-import { holdStream } from "./hold-stream.js";
-import { JSON_ONLY, readJsonBody } from "./json-body.js";
+import { holdStream, streamEvents } from "./event-stream.js";
 import { checkJsonShape } from "./json-shape.js";
-import { releaseBody } from "./read-body.js";
-import { httpOf, httpOfUnread } from "./status.js";
+import { JSON_ONLY, readJsonBody, releaseBody } from "./read-body.js";
+import { httpOf, httpOfUnread } from "./respond.js";
 import { dropIfUnread } from "./unread.js";
 
 interface RequestContext {

@@ -3,7 +3,7 @@ import { once } from "es-toolkit/function";
 import { collectDefaultMetrics, register } from "prom-client";
 import { paced } from "../../util/paced.js";
 import type { Service } from "../service.js";
-import { sendError, sendText } from "./send-text.js";
+import { sendError, sendText } from "./respond.js";
 
 // The endpoints that a load balancer and a monitor use.
 

@@ -1,8 +1,12 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ServiceError } from "../../errors/service-error.js";
 import type { Project } from "../../store/project.js";
 import { describeSize } from "../../util/sizes.js";
 import { BODY_BYTES, Intake, UNBUDGETED_BYTES } from "../admission/intake.js";
+import { checkJsonShape } from "./json-shape.js";
+
+export const JSON_ONLY = 'Send the request as JSON, with "Content-Type: application/json".';
 
 const intakes = new WeakMap<ServerResponse, Intake>();
 
@@ -70,4 +74,23 @@ export function readBody(project: Project, request: IncomingMessage, response: S
 /** To be called once the reply is ready, and not once it is read, or a stalled reader would keep the budget. */
 export function releaseBody(response: ServerResponse): void {
   intakes.get(response)?.release();
+}
+
+export const NOT_JSON = "The request body is not valid JSON.";
+
+const decoder = new TextDecoder();
+
+export async function readJsonBody(
+  project: Project,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<unknown> {
+  const bytes = await readBody(project, request, response);
+  if (!isUtf8(bytes)) throw new ServiceError("INVALID_INPUT", "The request body is not UTF-8.");
+  checkJsonShape(bytes);
+  try {
+    return JSON.parse(decoder.decode(bytes));
+  } catch {
+    throw new ServiceError("INVALID_INPUT", NOT_JSON);
+  }
 }

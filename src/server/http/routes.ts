@@ -1,13 +1,13 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import { once } from "es-toolkit/function";
 import { countRequest, type DoorName } from "../../telemetry/metrics.js";
 import type { Service } from "../service.js";
 import { serveBackup } from "./backup.js";
 import { serveDashboard } from "./dashboard.js";
-import { serveGraphiQL, wantsGraphiQL } from "./graphiql-page.js";
+import { serveGraphiQL, wantsGraphiQL } from "./graphiql.js";
 import { graphqlEndpoint } from "./graphql-endpoint.js";
 import { readinessEndpoint, serveMetrics } from "./monitoring.js";
-import { sendError, sendText } from "./send-text.js";
+import { sendError, sendText } from "./respond.js";
 import { dropIfUnread, limitUnreadBody } from "./unread.js";
 
 const DOORS = new Map<string | undefined, DoorName>([
@@ -63,4 +63,34 @@ function allowCrossOrigin({ headers }: IncomingMessage, response: ServerResponse
     "access-control-max-age": "7200",
   });
   response.end();
+}
+
+/**
+ * Takes the base path off each request that has it, before anything else reads the address. One without it is served
+ * too: a proxy may have taken it off already, and health checks and local commands never send it.
+ */
+export function acceptBasePath(server: Server, basePath: string): void {
+  if (!basePath) return;
+  const strip = (request: IncomingMessage) => {
+    if (!request.url?.startsWith(basePath)) return;
+    const rest = request.url.slice(basePath.length);
+    if (/^($|[/?])/.test(rest)) request.url = rest.replace(/^\/?/, "/");
+  };
+  server.prependListener("request", strip).prependListener("upgrade", strip);
+}
+
+/**
+ * Node hands every request with an Upgrade header to the WebSocket listener. Java's client and `curl --http2`
+ * offer h2c on ordinary requests, which must be served as they are. Node 20 has no other way to decline.
+ */
+export class UpgradesOnlyToWebSocket extends IncomingMessage {
+  declare private offered?: boolean;
+
+  get upgrade(): boolean {
+    return Boolean(this.offered) && this.headers.upgrade?.toLowerCase() === "websocket";
+  }
+
+  set upgrade(offered: boolean) {
+    this.offered = offered;
+  }
 }

@@ -8,8 +8,7 @@ import { agentOf, type Connection } from "../../mcp/connection.js";
 import { ResourceFeed } from "../../mcp/resource-feed.js";
 import { subscriptionQuota } from "../admission/quotas.js";
 import { drained } from "../backpressure.js";
-import { holdStream } from "../http/hold-stream.js";
-import { startEventStream } from "../http/start-event-stream.js";
+import { holdStream, startEventStream } from "../http/event-stream.js";
 
 /** A stream takes more heap than any other connection, so it leaves less room for subscriptions. */
 const SUBSCRIPTIONS_IN_A_STREAM = 2;

@@ -1,5 +1,5 @@
 import { Refusal } from "../../errors/refusal.js";
-import { fingerprintOf } from "../../folder/survey.js";
+import { fingerprintOf } from "../../folder/scan.js";
 import { type FileEntry, type FileSet, type ReadBytes, sameFiles } from "../../format/files/files.js";
 import type { Project } from "../../store/project.js";
 import type { ScanRecord, Version } from "../../store/records.js";

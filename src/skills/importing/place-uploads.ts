@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../../errors/refusal.js";
 import { assignNames, type Candidate, type Naming, toName } from "../../folder/naming.js";
-import { fingerprintOf, type Surveyed } from "../../folder/survey.js";
+import { fingerprintOf, type Surveyed } from "../../folder/scan.js";
 import { type FileEntry, type ReadBytes, readerOf } from "../../format/files/files.js";
 import type { Project } from "../../store/project.js";
 import { readScanRecords, readUploadSources, type UploadSource } from "../../store/scan-records.js";

@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { type Caller, requireRole } from "../../access/caller.js";
 import { Refusal, refuse } from "../../errors/refusal.js";
-import { uploadLimits } from "../../folder/upload/upload-limits.js";
+import { uploadLimits } from "../../folder/upload/upload-batches.js";
 import { sameFiles } from "../../format/files/files.js";
 import type { Draft } from "../../store/draft.js";
 import type { Project } from "../../store/project.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { spendSave } from "../../access/save-rate.js";
 import { Refusal, refuse } from "../../errors/refusal.js";
-import { fingerprintOf } from "../../folder/survey.js";
+import { fingerprintOf } from "../../folder/scan.js";
 import { type FileSet, readerOf, sameFiles } from "../../format/files/files.js";
 import type { Draft } from "../../store/draft.js";
 import type { Project } from "../../store/project.js";

@@ -1,8 +1,7 @@
 import PQueue from "p-queue";
 import { SERVICE } from "../../access/caller.js";
 import { assignNames } from "../../folder/naming.js";
-import { scanDirectory } from "../../folder/scan.js";
-import { type Surveyed, survey } from "../../folder/survey.js";
+import { type Surveyed, scanDirectory, survey } from "../../folder/scan.js";
 import { inBackground } from "../../store/chores.js";
 import type { Project } from "../../store/project.js";
 import { readScanRecords } from "../../store/scan-records.js";

@@ -1,7 +1,7 @@
 import { actorOf, type Caller } from "../../access/caller.js";
 import { quote, refuse } from "../../errors/refusal.js";
 import { originName } from "../../folder/upload/origin-name.js";
-import { uploadLimits } from "../../folder/upload/upload-limits.js";
+import { uploadLimits } from "../../folder/upload/upload-batches.js";
 import type { CheckCode } from "../../format/checks/finding.js";
 import { parseSummary } from "../saving/save-input.js";
 import { CommitOrder } from "./commit-order.js";

@@ -3,8 +3,9 @@ import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
 import { logger } from "../../telemetry/logger.js";
+import { setClockBy } from "../../util/clock.js";
+import { repeatUntil } from "../chores.js";
 import { asUnavailable, type Client, type Cluster, type ClusterEvents } from "../database.js";
-import { followClock } from "./follow-clock.js";
 import type { Watchdog } from "./watchdog.js";
 
 const RENEW_MS = 2000;
@@ -13,6 +14,8 @@ const LEASE_MS = 8000;
 const SILENT_MS = { from: 3000, until: 300_000 };
 const RECONNECT_MS = 500;
 const RELISTEN_MS = 5000;
+
+const READ_CLOCK_MS = 2000;
 
 /** This node's place among the others: its lease, and the notifications of their commits. */
 export class PostgresCluster extends EventEmitter<ClusterEvents> implements Cluster {
@@ -129,4 +132,15 @@ export class PostgresCluster extends EventEmitter<ClusterEvents> implements Clus
       await sleep(pauseMs, undefined, { ref: false });
     }
   }
+}
+
+/** Sets the store's clock by the database's, and keeps it so. No request ever waits for the time. */
+async function followClock(client: Client, stop: AbortSignal): Promise<void> {
+  const readTime = async () => {
+    const [{ time }] = await client.$queryRaw<[{ time: number }]>`
+      SELECT extract(epoch FROM clock_timestamp())::float8 * 1000 AS time`.catch(asUnavailable);
+    return time;
+  };
+  await setClockBy(readTime);
+  repeatUntil(stop, READ_CLOCK_MS, () => setClockBy(readTime));
 }

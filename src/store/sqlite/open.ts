@@ -6,14 +6,13 @@ import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
 import { noop } from "es-toolkit/function";
 import PQueue from "p-queue";
+import { lockFile } from "../../util/lock-file.js";
 import { asUnavailable, type Database, transactionOptions, type Work } from "../database.js";
 import { PrismaClient } from "../generated/sqlite/client.js";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "../migrations.js";
-import { openCopy, removeCopy } from "./copy.js";
-import { DURABLE_PRAGMAS } from "./durability.js";
-import { SQLITE_FILE } from "./file.js";
-import { refuseForeignLog } from "./foreign-log.js";
-import { lockDirectory } from "./lock.js";
+import { openCopy, refuseForeignLog, removeCopy } from "./copy.js";
+import { explainSqliteError } from "./failures.js";
+import { DURABLE_PRAGMAS, SQLITE_FILE } from "./file.js";
 import { writeProbe } from "./write-probe.js";
 
 export async function openSqlite(directory: string): Promise<Database> {
@@ -94,4 +93,14 @@ function migrate(file: string): void {
   } finally {
     database.close();
   }
+}
+
+/** Keeps every other process off the data directory until the result is closed. */
+export function lockDirectory(directory: string, ifTaken: string) {
+  const file = join(directory, "lock");
+  return lockFile(file, ifTaken, (error) =>
+    error.code === "SQLITE_NOTADB"
+      ? new Error(`${file} is not Skillwire's lock, which is empty. Move it away.`)
+      : explainSqliteError(error, file),
+  );
 }

@@ -1,7 +1,7 @@
 // A worker thread, since rewriting the file takes as long as the store is large.
 import { workerData } from "node:worker_threads";
 import Sqlite from "better-sqlite3";
-import { DURABLE_PRAGMAS } from "./durability.js";
+import { DURABLE_PRAGMAS } from "./file.js";
 
 /** How long to wait for another program's lock. It is short, because all writes are held up meanwhile. */
 const WAIT_MS = 5000;

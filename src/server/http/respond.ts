@@ -1,4 +1,6 @@
+import type { ServerResponse } from "node:http";
 import type { GraphQLFormattedError } from "graphql";
+import { publicError } from "../graphql/errors.js";
 
 interface Http {
   status: number;
@@ -25,4 +27,20 @@ export function httpOf({ extensions }: GraphQLFormattedError, otherwise: number)
 /** For an error met while a request was being admitted and read, where a limit with no time to wait is one on its size. */
 export function httpOfUnread(error: GraphQLFormattedError): Http {
   return httpOf(error, error.extensions?.code === "LIMIT_EXCEEDED" ? 413 : 400);
+}
+
+export function sendText(
+  response: ServerResponse,
+  status: number,
+  text: string,
+  headers?: Record<string, string>,
+): void {
+  response.writeHead(status, { "content-type": "text/plain; charset=utf-8", "cache-control": "no-store", ...headers });
+  response.end(`${text}\n`);
+}
+
+export function sendError(response: ServerResponse, error: unknown): void {
+  const formatted = publicError(error);
+  const { status, headers } = httpOf(formatted, formatted.extensions?.code === "FORBIDDEN" ? 403 : 400);
+  sendText(response, status, formatted.message, headers);
 }

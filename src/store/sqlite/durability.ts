@@ -1,5 +1,0 @@
-/**
- * For every connection that writes. WAL mode defaults to NORMAL, which can lose acknowledged commits at power loss,
- * and on macOS a plain fsync leaves them in the drive's cache.
- */
-export const DURABLE_PRAGMAS = ["synchronous = FULL", "fullfsync = ON"];
