@@ -9,6 +9,11 @@ import { type CatalogueEntry, type Shelf, shelvesFor } from "./shelves.js";
 
 const HOW_TO_READ = "Load a skill to get its SKILL.md. Read its other files with read_skill_file.\n";
 
+/** Below this a description says too little to be worth its room. */
+const SHORTEST_DESCRIPTION = 24;
+
+const parts = contentCache<Part>(16, ({ footprint }) => footprint);
+const measures = contentCache<{ characters: number }>(1, () => 0);
 /** Finished catalogues, for as long as someone holds them. Their text is counted in the cache of parts, not here. */
 const catalogues = contentCache<WeakRef<Block>>(4, () => 0);
 
@@ -24,12 +29,6 @@ export function catalogueBlock(project: Project, agent: Agent): Block {
   catalogues.set(key, new WeakRef(block));
   return block;
 }
-
-/** Below this a description says too little to be worth its room. */
-const SHORTEST_DESCRIPTION = 24;
-
-const parts = contentCache<Part>(16, ({ footprint }) => footprint);
-const measures = contentCache<{ characters: number }>(1, () => 0);
 
 /**
  * Fits the catalogue to `limit`: by shortening descriptions, then by giving ids alone, then by leaving skills out.

@@ -1,7 +1,7 @@
 import { actorOf, type Caller } from "../access/caller.js";
 import { refuse } from "../errors/refusal.js";
 import type { Draft } from "../store/draft.js";
-import type { AgentChange, Cursor } from "../store/entries.js";
+import type { Cursor } from "../store/entries.js";
 import type { Agent } from "../store/records.js";
 import type { PromiseOrValue } from "../util/promise-or-value.js";
 import { timeSlices } from "../util/time-slice.js";
@@ -24,24 +24,14 @@ export interface LoadReport {
 }
 
 export function loadSkills(caller: Caller, request: LoadRequest): Promise<LoadReport> {
-  return changeLoads(
-    caller,
-    request,
-    async (plan) => {
-      await plan.readAhead(request.skills);
-      return decideEach(request, (requested) => plan.load(requested));
-    },
-    ({ agentId, loaded }) => loaded.length > 0 && { kind: "AGENT_LOADED", agentId, loads: loaded },
-  );
+  return changeLoads(caller, request, async (plan) => {
+    await plan.readAhead(request.skills);
+    return decideEach(request, (requested) => plan.load(requested));
+  });
 }
 
 export function unloadSkills(caller: Caller, request: LoadRequest): Promise<LoadReport> {
-  return changeLoads(
-    caller,
-    request,
-    (plan) => decideEach(request, (requested) => plan.unload(requested)),
-    ({ agentId, unloaded }) => unloaded.length > 0 && { kind: "AGENT_UNLOADED", agentId, skillIds: unloaded },
-  );
+  return changeLoads(caller, request, (plan) => decideEach(request, (requested) => plan.unload(requested)));
 }
 
 async function decideEach(
@@ -61,7 +51,6 @@ async function changeLoads(
   caller: Caller,
   request: LoadRequest,
   decide: (plan: LoadPlan) => PromiseOrValue<LoadResult[]>,
-  changeOf: (plan: LoadPlan) => AgentChange | false,
 ): Promise<LoadReport> {
   if (request.skills.length > SKILLS_PER_CALL) {
     refuse("LIMIT_EXCEEDED", `One call may name ${SKILLS_PER_CALL} skills at most. Split it into several.`);
@@ -71,9 +60,10 @@ async function changeLoads(
     const plan = new LoadPlan(caller.project, draft, agent);
     const results = await decide(plan);
     requireRoomForLoads(caller.project, draft, agent, plan.added);
-    const change = changeOf(plan);
-    if (change) draft.record(actorOf(caller), change);
-    return { agent: requireAgent(caller, plan.agentId, draft.agents), cursor: draft.head, results };
+    const { agentId, loaded: loads, unloaded: skillIds } = plan;
+    if (loads.length > 0) draft.record(actorOf(caller), { kind: "AGENT_LOADED", agentId, loads });
+    if (skillIds.length > 0) draft.record(actorOf(caller), { kind: "AGENT_UNLOADED", agentId, skillIds });
+    return { agent: requireAgent(caller, agentId, draft.agents), cursor: draft.head, results };
   });
   if (report.agent.owner === caller.user) presenceOf(caller.project).noteSeen(report.agent.id);
   return report;

@@ -1,6 +1,7 @@
 import { inBackground } from "../store/chores.js";
 import { type Project, perProject } from "../store/project.js";
 import { storeTime } from "../util/clock.js";
+import { Tally } from "../util/tally.js";
 
 const FLUSH_MS = 100;
 const LEASE_CHECK_MS = 2000;
@@ -10,7 +11,7 @@ const LEASE_CHECK_MS = 2000;
  * for the others, under that node's id, so that it lapses with the node's lease.
  */
 class Presence {
-  readonly #subscriptions = new Map<string, number>();
+  readonly #subscriptions = new Tally<string>();
   /** When each agent was last seen, where that is not stored yet. */
   readonly #unsaved = new Map<string, Date>();
   readonly #nodeId: string | undefined;
@@ -43,24 +44,19 @@ class Presence {
   }
 
   connect(agentId: string): void {
-    this.#count(agentId, 1);
+    this.#subscriptions.add(agentId, 1);
+    this.noteSeen(agentId);
   }
 
   disconnect(agentId: string): void {
-    this.#count(agentId, -1);
+    this.#subscriptions.add(agentId, -1);
+    this.noteSeen(agentId);
   }
 
   noteSeen(agentId: string): void {
     if (!this.project.view.agents.has(agentId)) return;
     this.#unsaved.set(agentId, new Date(storeTime()));
     this.project.view.announceActivity([agentId]);
-  }
-
-  #count(agentId: string, change: number): void {
-    const count = (this.#subscriptions.get(agentId) ?? 0) + change;
-    if (count > 0) this.#subscriptions.set(agentId, count);
-    else this.#subscriptions.delete(agentId);
-    this.noteSeen(agentId);
   }
 
   async #flush(): Promise<void> {

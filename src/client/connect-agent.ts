@@ -1,4 +1,4 @@
-import type { ToolName } from "../protocol/tool-definitions.js";
+import { type ToolName, toolDefinitions } from "../protocol/tool-definitions.js";
 import { Acknowledger } from "./acknowledger.js";
 import { type Client, createClient } from "./create-client.js";
 import { type ClientOptions, type Endpoint, endpointOf } from "./endpoint.js";
@@ -8,7 +8,7 @@ import type { LoadResultFragment, RegisterAgentInput } from "./operations.genera
 import { Registration } from "./registration.js";
 import { pause } from "./retry.js";
 import { accepted, SkillwireError } from "./skillwire-error.js";
-import { type AgentTool, callTool, SAVING_TOOLS, type ToolResult, toolsWith } from "./tools.js";
+import { type AgentTool, callTool, SAVING_TOOLS, type ToolResult } from "./tools.js";
 
 export interface AgentOptions extends ClientOptions, RegisterAgentInput {}
 
@@ -25,7 +25,10 @@ export class ConnectedAgent {
   readonly agentId: string;
   /** The rest of the API, with the same token. It closes with the agent. */
   readonly client: Client;
-  readonly tools: AgentTool[] = toolsWith((name, input) => this.#runTool(name, input));
+  readonly tools: AgentTool[] = toolDefinitions.map((tool) => ({
+    ...tool,
+    handler: (input) => this.#runTool(tool.name, input ?? {}),
+  }));
   readonly #endpoint: Endpoint;
   readonly #background: Client;
   readonly #registration: Registration;

@@ -1,7 +1,8 @@
+import { attempt } from "es-toolkit/util";
 import { fetchFailure } from "../errors/connection-failures.js";
 import type { Endpoint } from "./endpoint.js";
-import { onAbort } from "./on-abort.js";
 import { CODE_BY_STATUS, droppedToken, foreignReply } from "./proxy-replies.js";
+import { onAbort } from "./retry.js";
 import { fromReply, type ReplyError, SkillwireError } from "./skillwire-error.js";
 
 /** One try at posting JSON. Resolves to the reply's field of that name. */
@@ -10,7 +11,7 @@ export async function post(endpoint: Endpoint, body: string, field: string, clos
   const { status } = response;
   const dropped = droppedToken(endpoint.url, status, text);
   if (dropped) throw dropped;
-  const reply = parseReply(text);
+  const [, reply] = attempt((): Record<string, unknown> | null => JSON.parse(text));
   const [error] = Array.isArray(reply?.errors) ? (reply.errors as ReplyError[]) : [];
   if (error) throw fromReply(error);
   if (reply?.jsonrpc && reply.error) {
@@ -51,12 +52,4 @@ function networkError({ origin }: URL, error: Error): SkillwireError {
     : new SkillwireError("CONNECTION_LOST", `The connection to ${origin} failed: ${reason}. ${advice}`, {
         cause: error,
       });
-}
-
-function parseReply(text: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

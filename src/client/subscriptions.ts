@@ -1,6 +1,5 @@
 import type { Endpoint } from "./endpoint.js";
-import { onAbort } from "./on-abort.js";
-import { backoffMs, pause } from "./retry.js";
+import { backoffMs, onAbort, pause } from "./retry.js";
 import { hasCode, isTransient, type SkillwireError } from "./skillwire-error.js";
 import type { Socket } from "./socket.js";
 import { SocketDiagnosis } from "./socket-diagnosis.js";

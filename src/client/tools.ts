@@ -1,4 +1,4 @@
-import { type ToolDefinition, type ToolName, toolDefinitions } from "../protocol/tool-definitions.js";
+import type { ToolDefinition, ToolName } from "../protocol/tool-definitions.js";
 import type { Endpoint } from "./endpoint.js";
 import { randomKey } from "./repeatable.js";
 import { send } from "./transport.js";
@@ -15,10 +15,6 @@ export interface AgentTool extends ToolDefinition {
 }
 
 export const SAVING_TOOLS: readonly ToolName[] = ["create_skill", "update_skill"];
-
-export function toolsWith(call: (name: ToolName, input: unknown) => Promise<ToolResult>): AgentTool[] {
-  return toolDefinitions.map((tool) => ({ ...tool, handler: (input) => call(tool.name, input ?? {}) }));
-}
 
 /** Runs a tool on the server's MCP endpoint, so that each is written once. */
 export async function callTool(

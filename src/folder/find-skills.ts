@@ -1,23 +1,17 @@
 // Browsers load this file too, so it needs nothing of Node.
-import { SKILL_MD } from "../format/files/paths.js";
-import { GITIGNORE, type IgnoreRules } from "./git/ignore-rules.js";
 
-export type TreeEntry = { name: string; linked: boolean; linkText?: string } & (
+import { Refusal } from "../errors/refusal.js";
+import { SKILL_MD } from "../format/files/paths.js";
+import { ANY_PATH, GITIGNORE } from "./git/ignore-rules.js";
+import { causeOf, type ReadableTree, rulesOf } from "./readable-tree.js";
+import { isOnlyPath, STAND_IN_BYTES } from "./stand-ins.js";
+
+export type TreeEntry = { name: string; linked: boolean; linkText?: string } & Resolved;
+
+export type Resolved =
   | { kind: "file" | "folder"; realPath: string }
   /** `unread` marks what may stand for content, and so must never be taken as deleted. */
-  | { kind: "left out"; reason: string; unread?: boolean }
-);
-
-/** Folders on disk, in a zip or in a list of paths. */
-export interface Listable {
-  readonly root: string;
-  /** A folder's entries, by name. */
-  list(realPath: string): Promise<TreeEntry[]>;
-  /** Whether git would ignore an entry. With `pastCatchAll`, a rule for everything in the directory does not count. */
-  ignores?(folder: Folder, entry: TreeEntry, pastCatchAll: boolean): Promise<boolean>;
-  /** The rules around a skill, if the tree knows of more than the .gitignore files inside it. */
-  rulesAround?(skill: Folder): Promise<IgnoreRules | undefined>;
-}
+  | { kind: "left out"; reason: string; unread?: boolean };
 
 export interface Folder {
   /** Relative to the tree's root and with "/"; "." for the root itself. */
@@ -43,36 +37,22 @@ export interface Skipped {
   byRule?: boolean;
 }
 
-export interface SearchOptions {
-  /** The message for a folder that could not be listed. */
-  unlisted?(error: unknown): string;
-  /** Whether a SKILL.md holds nothing but a path. */
-  isOnlyPath?(realPath: string): Promise<boolean>;
-  ignores?: Listable["ignores"];
-  /** The folder to search, if not the tree's root. */
-  from?: string;
-}
-
 export const ONLY_A_PATH = "it holds only a path, as when git checks a link out as a file";
 
 const IGNORED = "Skipped, since git would ignore it. To import skills from it, name the folder itself.";
 
-type Found = { skills: Folder[]; skipped: Skipped[] };
+export type Found = { skills: Folder[]; skipped: Skipped[] };
 
-/** Finds the outermost folders that hold a SKILL.md, in the order of `outermostFirst`. */
-export async function findSkills(tree: Listable, options: SearchOptions = {}): Promise<Found> {
-  const found = await search(tree, options, false);
+/** Finds the outermost folders that hold a SKILL.md, at and below `from`, in the order of `outermostFirst`. */
+export async function findSkills(tree: ReadableTree<Uint8Array>, from = tree.root): Promise<Found> {
+  const found = await search(tree, from, false);
   // A .gitignore of "*" may list exceptions. If it hides every skill, it singles none out as private, and is
   // disregarded.
   const isAllHidden = found.skills.length === 0 && found.skipped.some(({ message }) => message === IGNORED);
-  return isAllHidden ? search(tree, options, true) : found;
+  return isAllHidden ? search(tree, from, true) : found;
 }
 
-async function search(
-  tree: Listable,
-  { unlisted = String, isOnlyPath, ignores, from = tree.root }: SearchOptions,
-  pastCatchAll: boolean,
-): Promise<Found> {
+async function search(tree: ReadableTree<Uint8Array>, from: string, pastCatchAll: boolean): Promise<Found> {
   const skills: Folder[] = [];
   const skipped: Skipped[] = [];
   const folders: Folder[] = [{ source: ".", realPath: from }];
@@ -90,7 +70,7 @@ async function search(
   async function take(folder: Folder, skillMd: TreeEntry): Promise<boolean> {
     let reason: string | undefined;
     if (skillMd.kind === "left out") reason = skillMd.unread ? skillMd.reason : undefined;
-    else if (await isOnlyPath?.(skillMd.realPath)) reason = ONLY_A_PATH;
+    else if (await holdsOnlyPath(tree, skillMd.realPath).catch(() => false)) reason = ONLY_A_PATH;
     else if (skillMd.linked) linkedSkillMds.set(folder, skillMd.realPath);
     else ownSkillMds.set(skillMd.realPath, folder.source);
     if (reason) hollow.push({ source: folder.source, message: `Its SKILL.md was not read: ${reason}.` });
@@ -105,9 +85,9 @@ async function search(
     const entries = await tree.list(realPath);
     const skillMd = entries.find(isSkillMd);
     const isNamed = realPath === (via ?? from);
-    if (skillMd && !isNamed && (await ignores?.(folder, skillMd, pastCatchAll))) return skipIgnored(source);
+    if (skillMd && !isNamed && (await isIgnored(tree, folder, skillMd, pastCatchAll))) return skipIgnored(source);
     if (skillMd && (await take(folder, skillMd))) return;
-    const prefix = source === "." ? "" : `${source}/`;
+    const prefix = sourcePrefixOf(folder);
     const own = entries.find(({ name, linked }) => name === GITIGNORE && !linked);
     const gitignore =
       own?.kind === "file" ? { prefix, realPath: own.realPath, outer: folder.gitignore } : folder.gitignore;
@@ -116,7 +96,7 @@ async function search(
       if (entry.kind === "left out") {
         if (entry.unread && entry !== skillMd) notFollowed(path, entry.reason);
       } else if (entry.kind === "folder") {
-        if (await ignores?.({ ...folder, gitignore }, entry, pastCatchAll)) skipIgnored(path);
+        if (await isIgnored(tree, { ...folder, gitignore }, entry, pastCatchAll)) skipIgnored(path);
         else if (entry.linked) links.push({ source: path, realPath: entry.realPath, via: entry.realPath });
         else queue.push({ source: path, realPath: entry.realPath, via, gitignore });
       }
@@ -127,7 +107,9 @@ async function search(
   // Links go last, so that a folder is searched under its own path. Both lists grow as they are walked.
   for (const queue of [folders, links]) {
     for (const folder of queue) {
-      await visit(folder, queue).catch((error) => skipped.push({ source: folder.source, message: unlisted(error) }));
+      await visit(folder, queue).catch((error) =>
+        skipped.push({ source: folder.source, message: unlisted(error, causeOf(tree, error)) }),
+      );
     }
   }
 
@@ -148,6 +130,10 @@ async function search(
 
 export function isSkillMd({ name, kind }: TreeEntry): boolean {
   return kind !== "folder" && name.toLowerCase() === SKILL_MD.toLowerCase();
+}
+
+export function sourcePrefixOf({ source }: Folder): string {
+  return source === "." ? "" : `${source}/`;
 }
 
 function lastName(source: string): string {
@@ -182,4 +168,34 @@ export function outermostFirst(a: { source: string }, b: { source: string }): nu
     a.source.split("/").length - b.source.split("/").length ||
     (a.source < b.source ? -1 : 1)
   );
+}
+
+/** A single top folder is named for the download, as in "tidy-main" or "tidy (1)", so sources start below it. */
+export async function searchZip(tree: ReadableTree<Uint8Array>, zipName: string) {
+  const [first, ...others] = (await tree.list(tree.root)).filter(({ kind }) => kind !== "left out");
+  const top = first?.kind === "folder" && others.length === 0 ? first : undefined;
+  const found = await findSkills(tree, top?.realPath);
+  const rootName = top?.name ?? zipName;
+  return { ...found, rootName, root: top && found.skills[0]?.source !== "." ? `${zipName}/${rootName}` : rootName };
+}
+
+export function whyNoSkills(skipped: readonly Skipped[]): string {
+  const cause = skipped.find(({ byRule }) => !byRule) ?? skipped[0];
+  return cause ? `${cause.source}: ${cause.message}` : "A skill is a folder with a SKILL.md.";
+}
+
+export function unlisted(error: unknown, cause: string): string {
+  return error instanceof Refusal ? error.message : `The folder could not be read: ${cause}.`;
+}
+
+async function isIgnored(tree: ReadableTree<Uint8Array>, folder: Folder, entry: TreeEntry, pastCatchAll: boolean) {
+  if (tree.ignores) return tree.ignores(folder, entry, pastCatchAll);
+  const rules = await rulesOf(tree, folder.gitignore);
+  const path = sourcePrefixOf(folder) + entry.name + (entry.kind === "folder" ? "/" : "");
+  return (pastCatchAll ? rules.sparing(ANY_PATH) : rules).ignores(path);
+}
+
+/** A SKILL.md that cannot be read is reported with its skill, so a caller takes a failure as false. */
+async function holdsOnlyPath(tree: ReadableTree<Uint8Array>, realPath: string): Promise<boolean> {
+  return (await tree.measure(realPath)).size <= STAND_IN_BYTES && isOnlyPath(await tree.read(realPath));
 }

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, st
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { attempt } from "es-toolkit/util";
 import { explainError } from "../errors/system-errors.js";
 
 // What a running server leaves in its data directory for the commands on the same machine.
@@ -80,31 +81,22 @@ export function notedAddress(directory: string): string | undefined {
 
 function readNote(file: string): Note {
   const text = readDataFile(file);
-  try {
-    const note: Note = JSON.parse(text);
-    if (typeof note.url === "string" && Number.isInteger(note.pid)) return note;
-  } catch {
-    // Text that is not JSON gets the same answer as JSON of the wrong shape.
-  }
+  // Text that is not JSON gets the same answer as JSON of the wrong shape.
+  const [, note] = attempt((): Note => JSON.parse(text));
+  if (typeof note?.url === "string" && Number.isInteger(note.pid)) return note;
   throw new Error(`${file} is damaged. Restart the server to have it written again, or delete it if none is running.`);
 }
 
 function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  const [error] = attempt(() => process.kill(pid, 0));
+  return !error;
 }
 
 /** Tells a live process from an unreaped one, and from a later one with its id. Only Linux says. */
 function startOf(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    // After the program's name, which may hold anything, come the state and, 19 fields on, the start time.
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
+  const [, stat] = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  if (!stat) return undefined;
+  // After the program's name, which may hold anything, come the state and, 19 fields on, the start time.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields[0] === "Z" ? undefined : fields[19];
 }

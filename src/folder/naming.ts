@@ -1,4 +1,4 @@
-import { partition } from "es-toolkit/array";
+import { partition, uniqBy } from "es-toolkit/array";
 import { quote } from "../errors/refusal.js";
 import { foldName, isName } from "../format/names.js";
 import { isRetired } from "./find-skills.js";
@@ -61,11 +61,9 @@ export function assignNames(
     claim.name = undefined;
   }
 
-  const originals = new Map<string, Claim>();
-  for (const claim of [...claims.filter(({ name }) => name), ...claims]) {
-    if (!originals.has(copyKey(claim))) originals.set(copyKey(claim), claim);
-  }
-  const newcomers = [...originals.values()].filter(({ name, wanted }) => !name && wanted);
+  const firstCopies = uniqBy([...claims.filter(({ name }) => name), ...claims], copyKey);
+  const originals = new Map(firstCopies.map((claim) => [copyKey(claim), claim]));
+  const newcomers = firstCopies.filter(({ name, wanted }) => !name && wanted);
   const taken = new Set(remembered.keys());
   for (const group of partition(newcomers, ({ source }) => !isRetired(source))) {
     followMoves(group, vacated, lastRead);

@@ -3,9 +3,9 @@ import { basename, dirname, parse, resolve, sep } from "node:path";
 import { refuse } from "../errors/refusal.js";
 import { describeFailure } from "../errors/system-errors.js";
 import { SKILL_MD } from "../format/files/files.js";
+import { findSkills, searchZip } from "./find-skills.js";
 import { type Checkout, Checkouts } from "./git/checkouts.js";
 import { type Scan, scanOf } from "./scan.js";
-import { searchTree, searchZip } from "./search-tree.js";
 import { Tree, type TreeOptions } from "./tree.js";
 
 /** Enough to tell "a/skills/pdf" from "b/skills/pdf" when one is imported alone. */
@@ -41,7 +41,7 @@ export async function openSource(path: string, options: SourceOptions = {}): Pro
   const tree = new Tree(path, options, checkouts);
   const checkout = await checkouts.checkoutOf(tree.root);
   return {
-    ...scanOf(tree, await searchTree(tree), basename(resolve(path)), options.add),
+    ...scanOf(tree, await findSkills(tree), basename(resolve(path)), options.add),
     root: resolve(path).split(sep).filter(Boolean).slice(-ROOT_SEGMENTS).join("/"),
     place: { path: tree.root, isZip: false, ...(checkout && { checkout }) },
     close() {},

@@ -1,10 +1,10 @@
-import type { Listable, Skipped, TreeEntry } from "./find-skills.js";
+import type { Skipped, TreeEntry } from "./find-skills.js";
 import { isVirtualEnvironment, VIRTUAL_ENVIRONMENT, whyLeftOut } from "./left-out.js";
 
 const MAX_DEPTH = 64;
 
 /** Files known by their paths, as in a zip or a folder dropped on a page, seen as a tree. It needs nothing of Node. */
-export class PathTree<File> implements Listable {
+export class PathTree<File> {
   readonly root = "";
   /** Paths that have no place in the tree. */
   readonly skipped: Skipped[] = [];

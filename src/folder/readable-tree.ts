@@ -1,7 +1,7 @@
 // Browsers load this file too, so it needs nothing of Node.
 import { quote, Refusal, refuse } from "../errors/refusal.js";
 import { checkFileSize } from "../format/files/check-files.js";
-import type { Folder, Gitignore, Listable } from "./find-skills.js";
+import type { Folder, Gitignore, TreeEntry } from "./find-skills.js";
 import type { Checkouts } from "./git/checkouts.js";
 import type { GitPath } from "./git/git-files.js";
 import { GITIGNORE, IgnoreRules } from "./git/ignore-rules.js";
@@ -9,9 +9,16 @@ import { GITIGNORE, IgnoreRules } from "./git/ignore-rules.js";
 type Measures = { size: number; mode: number };
 
 /** A directory, a zip, or a folder that was given to a page. What is optional belongs to only one of them. */
-export interface ReadableTree<Bytes extends Uint8Array = Buffer> extends Listable {
+export interface ReadableTree<Bytes extends Uint8Array = Buffer> {
+  readonly root: string;
   readonly checkouts?: Checkouts | undefined;
   readonly links?: Links;
+  /** A folder's entries, by name. */
+  list(realPath: string): Promise<TreeEntry[]>;
+  /** Whether git would ignore an entry. With `pastCatchAll`, a rule for everything in the directory does not count. */
+  ignores?(folder: Folder, entry: TreeEntry, pastCatchAll: boolean): Promise<boolean>;
+  /** The rules around a skill, if the tree knows of more than the .gitignore files inside it. */
+  rulesAround?(skill: Folder): Promise<IgnoreRules | undefined>;
   measure(realPath: string): Measures | Promise<Measures>;
   read(realPath: string): Bytes | Promise<Bytes>;
   /** Whether a relative path leads to anything, from the folder of this file. */

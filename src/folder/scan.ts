@@ -2,14 +2,11 @@ import { basename, posix, resolve } from "node:path";
 import { Refusal } from "../errors/refusal.js";
 import { describeFailure } from "../errors/system-errors.js";
 import { digestOf, type FileEntry } from "../format/files/files.js";
-import type { Folder, Skipped } from "./find-skills.js";
+import { type Found, findSkills, type Skipped, unlisted } from "./find-skills.js";
 import { Checkouts } from "./git/checkouts.js";
 import { readSkillFolder, type SkillFolder } from "./read-skill-folder.js";
 import type { ReadableTree } from "./readable-tree.js";
-import { searchTree, unlisted } from "./search-tree.js";
 import { Tree, type TreeOptions } from "./tree.js";
-
-export type { SkillFolder };
 
 export interface FoundSkill {
   /** The folder, relative to the directory and with "/"; "." if the directory itself is the skill. */
@@ -41,19 +38,14 @@ export async function scanDirectory(
 ): Promise<Scan> {
   try {
     const tree = new Tree(directory, options, options.withoutGit ? undefined : new Checkouts(false));
-    return scanOf(tree, await searchTree(tree), basename(resolve(directory)), true);
+    return scanOf(tree, await findSkills(tree), basename(resolve(directory)), true);
   } catch (error) {
     return { skills: [], skipped: [{ source: ".", message: unlisted(error, describeFailure(error)) }] };
   }
 }
 
 /** Makes what a search found readable. With `add`, files that git does not track yet are read too. */
-export function scanOf(
-  tree: ReadableTree,
-  { skills, skipped }: { skills: Folder[]; skipped: Skipped[] },
-  rootName: string,
-  add = false,
-): Scan {
+export function scanOf(tree: ReadableTree, { skills, skipped }: Found, rootName: string, add = false): Scan {
   return {
     skills: skills.map((folder) => ({
       source: folder.source,

@@ -4,7 +4,7 @@ import { quote, refuse } from "../errors/refusal.js";
 import { checkFileCount } from "../format/files/check-files.js";
 import { SKILL_MD, tidyPath } from "../format/files/paths.js";
 import { limits } from "../format/limits.js";
-import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
+import { type Folder, isSkillMd, sourcePrefixOf, type TreeEntry } from "./find-skills.js";
 import type { GitPath } from "./git/git-files.js";
 import { GITIGNORE, type IgnoreRules, prefixOf } from "./git/ignore-rules.js";
 import { isHistory } from "./left-out.js";
@@ -57,7 +57,7 @@ export class SkillWalk {
     private readonly add: boolean,
     held: Iterable<string>,
   ) {
-    this.sourcePrefix = skill.source === "." ? "" : `${skill.source}/`;
+    this.sourcePrefix = sourcePrefixOf(skill);
     for (const file of held) for (let path = file.normalize(); path; path = prefixOf(path)) this.held.add(path);
   }
 

@@ -1,11 +1,9 @@
 import {
-  closeSync,
   constants,
   type Dirent,
   existsSync,
   lstatSync,
   opendirSync,
-  openSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -18,7 +16,7 @@ import { quote, Refusal, refuse } from "../errors/refusal.js";
 import { describeFailure } from "../errors/system-errors.js";
 import { SKILL_MD } from "../format/files/files.js";
 import { shareEventLoop } from "../util/share-event-loop.js";
-import { type Folder, isSkillMd, type TreeEntry } from "./find-skills.js";
+import { type Folder, isSkillMd, type Resolved, type TreeEntry } from "./find-skills.js";
 import type { Checkouts } from "./git/checkouts.js";
 import { pathFrom } from "./git/git.js";
 import { GIT_MODE, type GitPath, isBlob } from "./git/git-files.js";
@@ -139,12 +137,8 @@ export class Tree implements ReadableTree {
   }
 
   read(realPath: string): Buffer {
-    const descriptor = openSync(realPath, OPEN_FLAGS);
-    try {
-      return readFileSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
+    // Node takes flags as a number too, though its types do not say so.
+    return readFileSync(realPath, { flag: OPEN_FLAGS as unknown as string });
   }
 
   /** Node lists a name that is not UTF-8 with U+FFFD in place of the bad bytes, and then finds nothing by that name. */
@@ -234,8 +228,6 @@ export class Tree implements ReadableTree {
     );
   }
 }
-
-type Resolved = { kind: "file" | "folder"; realPath: string } | { kind: "left out"; reason: string; unread?: boolean };
 
 function unread(reason: string): Resolved {
   return { kind: "left out", reason, unread: true };

@@ -1,3 +1,6 @@
+import { once } from "es-toolkit/function";
+import { Tally } from "./tally.js";
+
 export type Release = () => void;
 
 interface Waiter {
@@ -8,7 +11,7 @@ interface Waiter {
 /** Lends out something scarce. Owners take turns, so that one's backlog is not ahead of another's first request. */
 export class FairShare {
   #lent = 0;
-  readonly #held = new Map<unknown, number>();
+  readonly #held = new Tally<unknown>();
   /** In the order of the owners' next turns. */
   readonly #waiting = new Map<unknown, Waiter[]>();
 
@@ -45,20 +48,15 @@ export class FairShare {
   }
 
   #lend(owner: unknown, amount: number): Release {
-    let released = false;
     this.#count(owner, amount);
-    return () => {
-      if (released) return;
-      released = true;
+    return once(() => {
       this.#count(owner, -amount);
       this.#serve();
-    };
+    });
   }
 
   #count(owner: unknown, change: number): void {
     this.#lent += change;
-    const held = (this.#held.get(owner) ?? 0) + change;
-    if (held > 0) this.#held.set(owner, held);
-    else this.#held.delete(owner);
+    this.#held.add(owner, change);
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "es-toolkit/util";
 import { droppedToken, foreignReply } from "../../client/proxy-replies.js";
 import { fetchFailure } from "../../errors/connection-failures.js";
 import type { Server } from "../shared/connect.js";
@@ -94,10 +95,11 @@ export class McpUpstream {
   }
 
   async #send(message: Message | undefined, signal: AbortSignal, headers?: Record<string, string>): Promise<Response> {
+    const token = attempt(() => this.server.token())[1] ?? this.#away();
     const response = await fetch(this.#endpoint, {
       ...(message && { method: "POST", body: JSON.stringify(message) }),
       headers: {
-        authorization: `Bearer ${this.#token()}`,
+        authorization: `Bearer ${token}`,
         "content-type": "application/json",
         accept: "application/json, text/event-stream",
         ...headers,
@@ -125,14 +127,6 @@ export class McpUpstream {
     if (response.status === 202) return undefined;
     if (response.headers.get("content-type")?.startsWith("application/json")) return JSON.parse(text);
     throw foreignReply(new URL(this.#endpoint), response);
-  }
-
-  #token(): string {
-    try {
-      return this.server.token();
-    } catch {
-      return this.#away();
-    }
   }
 
   #away({ reason, advice } = { reason: "it is not answering", advice: "Check that it is running." }): never {

@@ -1,5 +1,6 @@
 import { type FSWatcher, lstatSync, watch } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "es-toolkit/util";
 import { whyLeftOut } from "../../folder/left-out.js";
 import { alike, fileAt } from "./listed-version.js";
 import { readLocalFolder } from "./local-folder.js";
@@ -60,12 +61,9 @@ export class FolderWatchers {
   }
 
   #baseOf(name: string): Base | undefined {
-    try {
-      return this.state.baseOf(name);
-    } catch {
-      // Reconciling reports it, and goes on trying.
-      return undefined;
-    }
+    // Reconciling reports a failure, and goes on trying.
+    const [, base] = attempt(() => this.state.baseOf(name));
+    return base ?? undefined;
   }
 
   /** Compares the folder with its base, which is how sync's own writes come to nothing, and watches it afresh. */

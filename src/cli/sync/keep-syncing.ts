@@ -1,13 +1,13 @@
 import { setTimeout as pause } from "node:timers/promises";
 import PQueue from "p-queue";
-import { hasCode, type SkillwireError } from "../../client/skillwire-error.js";
+import { hasCode, SkillwireError } from "../../client/skillwire-error.js";
+import { explainError } from "../../errors/system-errors.js";
 import { shareEventLoop } from "../../util/share-event-loop.js";
 import { connectionNotices } from "../shared/connect.js";
 import { warn } from "../shared/output.js";
 import { FolderWatchers } from "./folder-watchers.js";
 import { SyncChangesDocument } from "./operations.generated.js";
 import { AT_ONCE, sweep, syncAll, syncName } from "./passes.js";
-import { patiently } from "./patiently.js";
 import type { Sync } from "./reconcile.js";
 
 /** A skill that failed is tried again after a wait that doubles each time. */
@@ -16,6 +16,9 @@ const RETRY_MS = { first: 500, longest: 30_000 };
 const GRACE_MS = 5000;
 /** How often a WebSocket is tried while changes are being asked for. */
 const SOCKET_RETRY_MS = 10_000;
+
+const FATAL = ["UNAUTHENTICATED", "FORBIDDEN", "INVALID_INPUT"];
+const PASSING = ["ENOSPC", "EDQUOT", "EMFILE", "ENFILE", "EBUSY", "EIO"];
 
 const POLL_SECONDS = 3;
 
@@ -156,5 +159,19 @@ async function* pollChanges({ remote, state }: Sync, cursor: string, signal: Abo
     const names = new Set([...known.keys(), ...versions.keys()]);
     yield* [...names].filter((name) => known.get(name) !== versions.get(name));
     [seen, known] = [now, versions];
+  }
+}
+
+/** Tries until the work is done, or fails in a way that waiting cannot mend. Each trouble is said once until `recovered`. */
+export async function patiently<T>(work: (recovered: () => void) => Promise<T>): Promise<T> {
+  for (let said = ""; ; await pause(RETRY_MS.first * (1 + Math.random()))) {
+    try {
+      return await work(() => (said = ""));
+    } catch (error) {
+      const { code = "" } = error as NodeJS.ErrnoException;
+      if (error instanceof SkillwireError ? FATAL.includes(code) : !PASSING.includes(code)) throw error;
+      if (said !== code) warn(`${explainError(error)} Trying again.`);
+      said = code;
+    }
   }
 }

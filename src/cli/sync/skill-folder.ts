@@ -30,6 +30,7 @@ export const TRIES = 20;
 /** One skill's folder, and the changes that sync makes to it. Each says whether the folder was still as it was read. */
 export class SkillFolder {
   readonly path: string;
+  readonly #swap;
   readonly #models = new Map<string, Buffer>();
 
   constructor(
@@ -38,6 +39,7 @@ export class SkillFolder {
     private readonly name: string,
   ) {
     this.path = state.folderOf(name);
+    this.#swap = swapFolder.bind(undefined, state, name);
   }
 
   /** Reads the files of `held`, and whatever is at or in the way of the files that `incoming` would add. */
@@ -151,15 +153,6 @@ export class SkillFolder {
       if (this.#swap(found.files, next.files, next.blobs, theirs)) return true;
     }
     return false;
-  }
-
-  #swap(
-    from: readonly ListedFile[] | undefined,
-    to: readonly ListedFile[],
-    blobs: ReadonlyMap<string, Uint8Array>,
-    base: NewBase,
-  ): boolean {
-    return swapFolder(this.state, { name: this.name, from, to, blobs, base });
   }
 }
 

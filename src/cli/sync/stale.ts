@@ -1,3 +1,4 @@
+import { minBy } from "es-toolkit/array";
 import { memoize } from "es-toolkit/function";
 import { isBinary } from "../../format/diff/diff.js";
 import { MiB } from "../../util/sizes.js";
@@ -86,15 +87,11 @@ export class StaleCheck {
     if (!after) return undefined;
     const digests = digestsOf(this.#bytesOf(after));
     const onlyModeChanged = before?.digest === after.digest;
-    let best: { version: ListedVersion; distance: number } | undefined;
-    for (const version of this.history) {
-      const file = fileAt(version.files, path);
-      if (!file || !digests.includes(file.digest)) continue;
-      if (onlyModeChanged && file.executable !== after.executable) continue;
-      const distance = this.#distanceTo(version);
-      if (!best || distance < best.distance) best = { version, distance };
-    }
-    return best?.version;
+    const holders = this.history.filter(({ files }) => {
+      const file = fileAt(files, path);
+      return file && digests.includes(file.digest) && (!onlyModeChanged || file.executable === after.executable);
+    });
+    return minBy(holders, (version) => this.#distanceTo(version));
   }
 
   /**

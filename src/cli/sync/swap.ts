@@ -13,16 +13,6 @@ import { atPath, type NewBase, type SyncState } from "./state.js";
  * if a later one fails.
  */
 
-export interface Swap {
-  name: string;
-  /** The folder as it was read; undefined if there was none. */
-  from: readonly ListedFile[] | undefined;
-  to: readonly ListedFile[];
-  /** By digest, for the files that change. */
-  blobs: ReadonlyMap<string, Uint8Array>;
-  base: NewBase;
-}
-
 interface Plan {
   name: string;
   steps: Change[];
@@ -43,8 +33,16 @@ const digestOnDisk = (file: ListedFile | undefined) => file?.digestOnDisk ?? fil
 
 /**
  * False, with nothing changed, if a file that would be replaced is no longer as it was read. A failure changes nothing.
+ * `from` is the folder as it was read, or undefined if there was none. `blobs` has the files that change, by digest.
  */
-export function swapFolder(state: SyncState, { name, from, to, blobs, base }: Swap): boolean {
+export function swapFolder(
+  state: SyncState,
+  name: string,
+  from: readonly ListedFile[] | undefined,
+  to: readonly ListedFile[],
+  blobs: ReadonlyMap<string, Uint8Array>,
+  base: NewBase,
+): boolean {
   finishSwap(state);
   const steps = changesBetween(from ?? [], to).sort(
     (a, b) => Number(a.path === SKILL_MD) - Number(b.path === SKILL_MD),

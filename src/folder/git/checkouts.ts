@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { memoize } from "es-toolkit/function";
 import { refuse } from "../../errors/refusal.js";
 import { findTop, GitFailure, pathFrom, runGit } from "./git.js";
 import { type GitPath, type GitSettings, listGitFiles } from "./git-files.js";
@@ -18,7 +19,7 @@ export interface Checkout {
 /** The checkouts that one scan meets. Git is asked about a whole tree at once, and never where there is no `.git`. */
 export class Checkouts {
   private readonly tops = new Map<string, string | undefined>();
-  private readonly described = new Map<string, Promise<{ checkout: Checkout; settings: GitSettings }>>();
+  private readonly describe = memoize(describeCheckout);
   private readonly listings = new Map<string, Promise<GitPath | undefined>>();
   private readonly expected = new Map<string, Set<string>>();
 
@@ -71,12 +72,6 @@ export class Checkouts {
         );
       });
     for (const scope of scopes) this.listings.set(scope, listing);
-  }
-
-  private describe(top: string) {
-    const described = this.described.get(top) ?? describeCheckout(top);
-    this.described.set(top, described);
-    return described;
   }
 }
 

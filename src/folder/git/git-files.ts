@@ -94,13 +94,8 @@ function parse(line: string): { fields: string[]; path: string } {
 export function isBlob(object: GitObject | undefined, content: Buffer | string): boolean {
   if (!object) return false;
   const hash = createHash(object.id.length === 40 ? "sha1" : "sha256");
-  return (
-    object.id ===
-    hash
-      .update(`blob ${Buffer.byteLength(content)}\0`)
-      .update(content)
-      .digest("hex")
-  );
+  hash.update(`blob ${Buffer.byteLength(content)}\0`).update(content);
+  return object.id === hash.digest("hex");
 }
 
 /** Whether a file is what git would check out for an object: as it is, with CRLF, or fetched by git-LFS. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SKILL_MD } from "../../format/files/files.js";
-import { findTop, GitFailure, pathFrom, runGit } from "./git.js";
+import { findTop, pathFrom, runGit, unlessGitFails } from "./git.js";
 import { RulesOnDisk, readRules } from "./git-rules.js";
 import { ignoredByRules } from "./ignore-rules.js";
 
@@ -13,18 +13,11 @@ export async function ignoredByGit(folder: string, paths: readonly string[]): Pr
   if (paths.length === 0) return new Set();
   const real = existsSync(folder) ? realpathSync.native(folder) : folder;
   const top = findTop(real);
-  if (!top) return ignoredByFiles(real, paths);
-  try {
-    const ignored = await askGit(
-      top,
-      [SKILL_MD, ...paths].map((path) => join(real, path)),
-    );
-    if (ignored.has(join(real, SKILL_MD))) return ignoredByFiles(real, paths);
+  const asked = [SKILL_MD, ...paths].map((path) => join(real, path));
+  const ignored = top && (await askGit(top, asked).catch(unlessGitFails));
+  if (ignored && !ignored.has(join(real, SKILL_MD)))
     return new Set(paths.filter((path) => ignored.has(join(real, path))));
-  } catch (error) {
-    if (!(error instanceof GitFailure)) throw error;
-    return ignoredByFiles(real, paths);
-  }
+  return ignoredByRules(paths, (path) => readRules(join(real, path)), await new RulesOnDisk().around(real));
 }
 
 /**
@@ -52,8 +45,4 @@ async function askGit(top: string, paths: readonly string[]): Promise<Set<string
     else if (inside.length > 0) for (const path of await askGit(standIn, inside)) ignored.add(path);
   }
   return ignored;
-}
-
-async function ignoredByFiles(folder: string, paths: readonly string[]): Promise<Set<string>> {
-  return ignoredByRules(paths, (path) => readRules(join(folder, path)), await new RulesOnDisk().around(folder));
 }

@@ -1,10 +1,12 @@
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
+import { memoize } from "es-toolkit/function";
+import { attempt } from "es-toolkit/util";
 import { refuse } from "../../errors/refusal.js";
 import { describeFailure } from "../../errors/system-errors.js";
 import { checkFileSize } from "../../format/files/check-files.js";
-import { findTop, GitFailure, runGit } from "./git.js";
+import { findTop, runGit, unlessGitFails } from "./git.js";
 import { GITIGNORE, IgnoreRules } from "./ignore-rules.js";
 
 /**
@@ -13,16 +15,12 @@ import { GITIGNORE, IgnoreRules } from "./ignore-rules.js";
  */
 export class RulesOnDisk {
   private readonly tops = new Map<string, string | undefined>();
-  private readonly known = new Map<string, Promise<IgnoreRules>>();
 
   /** The rules for a folder's entries. */
-  inside(folder: string): Promise<IgnoreRules> {
-    const rules =
-      this.known.get(folder) ??
-      this.above(folder).then((outer) => outer.with(asPrefix(folder), readRules(join(folder, GITIGNORE))));
-    this.known.set(folder, rules);
-    return rules;
-  }
+  readonly inside = memoize(
+    async (folder: string): Promise<IgnoreRules> =>
+      (await this.above(folder)).with(asPrefix(folder), readRules(join(folder, GITIGNORE))),
+  );
 
   /**
    * The rules for a folder's entries, without its own .gitignore. They reach up to the top of its checkout, or else of
@@ -53,11 +51,7 @@ export function asPrefix(folder: string): string {
 
 /** The user's global excludes and the checkout's private ones, from their usual places if git cannot be asked. */
 async function excludesOf(top: string): Promise<IgnoreRules> {
-  const ask = (...args: string[]) =>
-    runGit(top, args).then(
-      (output) => output.trim(),
-      (error) => (error instanceof GitFailure ? "" : Promise.reject(error)),
-    );
+  const ask = async (...args: string[]) => (await runGit(top, args).catch(unlessGitFails))?.trim();
   const [global, own] = await Promise.all([
     ask("config", "--path", "--get", "core.excludesFile"),
     ask("rev-parse", "--git-path", "info/exclude"),
@@ -71,16 +65,10 @@ async function excludesOf(top: string): Promise<IgnoreRules> {
 
 /** Git follows no link to a .gitignore, though it does to its other lists. */
 export function readRules(file: string, measure: typeof statSync = lstatSync): string | undefined {
-  let size: number;
-  try {
-    const stats = measure(file, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return undefined;
-    size = stats.size;
-  } catch {
-    // Git also passes over a list whose folder it cannot enter.
-    return undefined;
-  }
-  checkFileSize(file, size);
+  // Git also passes over a list whose folder it cannot enter.
+  const [, stats] = attempt(() => measure(file, { throwIfNoEntry: false }));
+  if (!stats?.isFile()) return undefined;
+  checkFileSize(file, stats.size);
   try {
     return readFileSync(file, "utf8");
   } catch (error) {

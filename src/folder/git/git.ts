@@ -5,6 +5,11 @@ import { dirname, join, relative, sep } from "node:path";
 /** Git could not be asked. The message is the cause, to be put in a sentence. */
 export class GitFailure extends Error {}
 
+/** For the `catch` of a question that can go unanswered. */
+export function unlessGitFails(error: unknown): undefined {
+  if (!(error instanceof GitFailure)) throw error;
+}
+
 /** The top of the checkout that holds a real path, found without running git. `known` keeps answers for next time. */
 export function findTop(folder: string, known = new Map<string, string | undefined>()): string | undefined {
   if (!known.has(folder)) {

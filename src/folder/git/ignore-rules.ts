@@ -1,4 +1,6 @@
 // Browsers load this file too, so it needs nothing of Node.
+
+import { memoize } from "es-toolkit/function";
 import ignore, { type Ignore } from "ignore";
 import { SKILL_MD } from "../../format/files/paths.js";
 
@@ -80,17 +82,12 @@ export function ignoredByRules(
   textOf: (path: string) => string | undefined,
   around = new IgnoreRules(),
 ): Set<string> {
-  const rulesByPrefix = new Map<string, IgnoreRules | undefined>();
-
   /** Undefined inside an ignored folder, where no rule can bring a file back. */
-  function rulesIn(prefix: string): IgnoreRules | undefined {
-    if (rulesByPrefix.has(prefix)) return rulesByPrefix.get(prefix);
+  const rulesIn = memoize((prefix: string): IgnoreRules | undefined => {
     let outer: IgnoreRules | undefined = around;
     if (prefix) outer = isIgnored(prefix) ? undefined : rulesIn(prefixOf(prefix));
-    const rules = outer?.with(prefix, textOf(prefix + GITIGNORE));
-    rulesByPrefix.set(prefix, rules);
-    return rules;
-  }
+    return outer?.with(prefix, textOf(prefix + GITIGNORE));
+  });
 
   function isIgnored(path: string): boolean {
     return rulesIn(prefixOf(path))?.ignores(path) ?? true;

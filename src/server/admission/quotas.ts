@@ -1,13 +1,15 @@
+import { once } from "es-toolkit/function";
 import type { Caller } from "../../access/caller.js";
 import { ServiceError } from "../../errors/service-error.js";
 import type { Release } from "../../util/fair-share.js";
+import { Tally } from "../../util/tally.js";
 
 const RETRY_AFTER_SECONDS = 30;
 const SCOPES = ["token", "project", "node"] as const;
 
 /** Counts what callers hold open on this node. */
 class Quota {
-  readonly #held = new Map<string, number>();
+  readonly #held = new Tally<string>();
 
   constructor(
     private readonly things: string,
@@ -25,20 +27,11 @@ class Quota {
         { retryAfterSeconds: RETRY_AFTER_SECONDS },
       );
     }
-    let counted = Object.values(keys);
-    this.#count(counted, amount);
-    return () => {
-      this.#count(counted, -amount);
-      counted = [];
+    const count = (change: number) => {
+      for (const scope of SCOPES) this.#held.add(keys[scope], change);
     };
-  }
-
-  #count(keys: string[], change: number): void {
-    for (const key of keys) {
-      const held = (this.#held.get(key) ?? 0) + change;
-      if (held > 0) this.#held.set(key, held);
-      else this.#held.delete(key);
-    }
+    count(amount);
+    return once(() => count(-amount));
   }
 }
 

@@ -13,8 +13,7 @@ const INSUFFICIENT_PRIVILEGE = "42501";
  */
 export async function migrate(config: ConnectionConfig, fill?: (client: pg.Client) => Promise<void>): Promise<string> {
   const client = new Watchdog(config).newClient();
-  // A lost connection also fails the query in hand, which is where it is reported.
-  client.on("error", () => {});
+
   await client.connect().catch((cause: NodeJS.ErrnoException) => {
     void client.end();
     const reason = cause.message.includes("client password must be")

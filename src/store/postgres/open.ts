@@ -21,17 +21,14 @@ export async function openPostgres(connectionString: string): Promise<Database> 
   const watchdog = new Watchdog(config);
   const Adapter = config.schema ? SchemaAdapter : PrismaPg;
   const lifetimes = pick(config, ["maxLifetimeSeconds", "idleTimeoutMillis"]);
+  // Both clients come from the same models, but their types do not unify. This is the one place that says so.
+  const connect = (pool: PoolConfig) => {
+    const adapter = new Adapter(watchdog.poolConfig({ ...lifetimes, ...pool }), { schema });
+    return new PrismaClient({ adapter, errorFormat: "minimal" }) as unknown as SqliteClient;
+  };
   // Two pools, because a command reads while its transaction is open: sharing one could leave none for it.
-  const reader = connect(
-    watchdog.poolConfig({ ...lifetimes, max: 6, query_timeout: READ_TIMEOUT_MS }),
-    schema,
-    Adapter,
-  );
-  const writer = connect(
-    watchdog.poolConfig({ ...lifetimes, max: 4, connectionTimeoutMillis: transactionOptions.maxWait }),
-    schema,
-    Adapter,
-  );
+  const reader = connect({ max: 6, query_timeout: READ_TIMEOUT_MS });
+  const writer = connect({ max: 4, connectionTimeoutMillis: transactionOptions.maxWait });
   const cluster = await PostgresCluster.join(watchdog, reader);
   const writeOptions = { ...transactionOptions, ...(await readCommitted(reader)) };
 
@@ -81,12 +78,4 @@ async function readCommitted(client: Client): Promise<{ isolationLevel?: never }
   const [row] = await client.$queryRaw<{ level: string }[]>`
     SELECT current_setting('default_transaction_isolation') AS level`;
   return row?.level === "read committed" ? {} : { isolationLevel: "ReadCommitted" as never };
-}
-
-/** Both clients come from the same models, but their types do not unify. This is the one place that says so. */
-function connect(config: PoolConfig, schema: string, Adapter: typeof PrismaPg | typeof SchemaAdapter): SqliteClient {
-  return new PrismaClient({
-    adapter: new Adapter(config, { schema }),
-    errorFormat: "minimal",
-  }) as unknown as SqliteClient;
 }

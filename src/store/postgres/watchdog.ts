@@ -38,13 +38,7 @@ export class Watchdog {
 
   /** The settings for a pool of watched connections. */
   poolConfig(overrides: pg.PoolConfig): pg.PoolConfig {
-    const watchdog = this;
-    class Client extends WatchedClient {
-      constructor() {
-        super(overrides, watchdog);
-      }
-    }
-    return { ...this.config, ...overrides, Client };
+    return { ...this.config, ...overrides, Client: WatchedClient.bind(undefined, overrides, this) };
   }
 
   /** Makes a connection. When one has timed out, all who queued behind it fail at once, and not after a wait each. */

@@ -1,8 +1,7 @@
 import { refuse } from "../../../errors/refusal.js";
-import type { Folder, Skipped } from "../../../folder/find-skills.js";
+import { type Folder, findSkills, type Skipped, searchZip, whyNoSkills } from "../../../folder/find-skills.js";
 import type { PathTree } from "../../../folder/path-tree.js";
 import type { ReadableTree } from "../../../folder/readable-tree.js";
-import { searchTree, searchZip, whyNoSkills } from "../../../folder/search-tree.js";
 import { type ChosenFile, type ChosenFolder, gather } from "./chosen-files.js";
 import { newOrigin, remoteOrigin } from "./origins.js";
 
@@ -44,7 +43,7 @@ export async function findSources(items: readonly (FileSystemEntry | File)[]) {
 
 async function fromFolder({ name, tree: files, gitConfig }: ChosenFolder): Promise<Source> {
   const tree = readable(files);
-  const { skills, skipped } = await searchTree(tree);
+  const { skills, skipped } = await findSkills(tree);
   const remote = gitConfig && remoteOrigin(await gitConfig.text());
   const [kind, origin] = [remote ? "checkout" : "folder", remote || newOrigin(name)] as const;
   return { kind, name, root: name, origin, tree, skills, skipped: [...skipped, ...files.skipped] };
