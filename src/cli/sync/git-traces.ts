@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { findTop, GitFailure, pathFrom, runGit } from "../../folder/git/git.js";
+import { findTop, pathFrom, runGit, unlessGitFails } from "../../folder/git/git.js";
 
 /** Tells whether git, and not the user, may have changed a folder. Outside a repository it finds nothing. */
 export class GitTraces {
@@ -9,10 +9,10 @@ export class GitTraces {
     private readonly syncedAtMs: number,
   ) {}
 
-  /** The index's text of a file, which is what a stash, a checkout or a reset leaves on disk. */
+  /** The index's bytes of a file, which is what a stash, a checkout or a reset leaves on disk. */
   async copyOf(path: string): Promise<Buffer | undefined> {
     const text = await this.#show("blob", (top, real) => `:0:${pathFrom(top, join(real, path))}`);
-    return text === undefined ? undefined : Buffer.from(text);
+    return text === undefined ? undefined : Buffer.from(text, "latin1");
   }
 
   async stashedSinceSync(): Promise<boolean> {
@@ -21,14 +21,10 @@ export class GitTraces {
     return seconds !== undefined && Number(seconds) >= Math.floor(this.syncedAtMs / 1000);
   }
 
+  /** In Latin-1, which keeps every byte. */
   async #show(type: string, object: (top: string, real: string) => string): Promise<string | undefined> {
     const real = realpathSync.native(this.folder);
     const top = findTop(real);
-    try {
-      return top && (await runGit(top, ["cat-file", type, object(top, real)]));
-    } catch (error) {
-      if (error instanceof GitFailure) return undefined;
-      throw error;
-    }
+    return top && runGit(top, ["cat-file", type, object(top, real)], "", "latin1").catch(unlessGitFails);
   }
 }
