@@ -1,5 +1,6 @@
 // Every command's arguments and help. Each loads its code only when it runs, so that none slows the others' start.
 import { Command, InvalidArgumentError, Option } from "commander";
+import { CONTENT_CHECKS } from "../format/checks/finding.js";
 import { apiCommand } from "./shared/connect.js";
 import { dataFlag, examples, flag, wholeNumber } from "./shared/flag.js";
 
@@ -125,6 +126,18 @@ const importCommand = apiCommand("import")
   .option("--follow-links", "follow links from inside a skill to outside the tree")
   .action(async (path, options) => (await import("./import/import.js")).runImport(path, options));
 
+const checkCommand = apiCommand("check")
+  .description("look for secrets, hidden text and commands in a folder or zip, with no server, or in a store")
+  .argument("[path]", "a skill's folder, a tree of them, or a zip")
+  .addOption(
+    new Option("--stored", "check every version that the server holds instead").conflicts(["add", "followLinks"]),
+  )
+  .addOption(new Option("--allow <check...>", "report these checks, and pass despite them").choices(CONTENT_CHECKS))
+  .option("--add", "in a git checkout, also read new files that git does not track")
+  .option("--follow-links", "follow links from inside a skill to outside the tree")
+  .addHelpText("after", examples("check skills", "check skills.zip --allow RUNS_COMMANDS --json", "check --stored"))
+  .action(async (path, options) => (await import("./check/check.js")).check(path, options));
+
 const exportCommand = apiCommand("export")
   .description("write skills' latest files to DIR/NAME/, or to a zip")
   .argument("<dir>", "the folder to write into; with --zip, the file, or a folder for skills.zip")
@@ -247,6 +260,7 @@ export const COMMANDS = [
   logCommand,
   diffCommand,
   watchCommand,
+  checkCommand,
   importCommand,
   exportCommand,
   syncCommand,

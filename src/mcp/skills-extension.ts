@@ -1,7 +1,8 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { SKILL_LIMITS, type Skill, SkillCatalogError, skillEntry } from "@modelcontextprotocol/server/ext/skills";
-import { sumBy } from "es-toolkit/math";
+import type { Skill } from "@modelcontextprotocol/server/ext/skills";
 import { SKILL_MD } from "../format/files/files.js";
+import { judgeStrictly, tooLargeToServe, type Verdict } from "../format/skill-md/strict-format.js";
+import { nameOf } from "../skills/skill-ids.js";
 import { skillMdOf } from "../skills/versions.js";
 import { throwRedacted } from "../store/contents.js";
 import type { Project } from "../store/project.js";
@@ -18,9 +19,7 @@ import { fileUri } from "./uris.js";
 /** A save is live at once, and each agent sees its own versions. */
 const UNCACHED = { ttlMs: 0, cacheScope: "private" };
 
-/** The frontmatter as the SDK's clients will read it, or why they would refuse it. */
-type Verdict = { frontmatter: Skill["frontmatter"] } | string;
-
+/** Kept by digest, so that a listing need not read the files again. */
 const verdicts = contentCache<Verdict>(8, (verdict) => 2 * JSON.stringify(verdict).length);
 
 export async function listSkillEntries(connection: Connection, cursor: string | undefined) {
@@ -37,29 +36,18 @@ export async function getSkillEntry(connection: Connection, uri: string) {
   throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }
 
-async function entryOf(project: Project, version: Version): Promise<Skill | string> {
+async function entryOf({ contents }: Project, version: Version): Promise<Skill | string> {
   const { skillId, files } = version;
-  if (files.length > SKILL_LIMITS.files || sumBy(files, ({ size }) => size) > SKILL_LIMITS.bytes) {
-    return "it is over the extension's limit of 512 files or 16 MiB";
-  }
-  const verdict = await judge(project, version);
+  const verdict = tooLargeToServe(files) ?? (await judge(contents, version));
   if (typeof verdict === "string") return verdict;
   const resources = files.map(({ path, digest, size }) => ({ uri: fileUri(skillId, path), digest, size }));
   return { uri: fileUri(skillId, SKILL_MD), ...verdict, resources };
 }
 
-async function judge({ contents }: Project, version: Version): Promise<Verdict> {
+async function judge(contents: Project["contents"], version: Version): Promise<Verdict> {
   const file = skillMdOf(version) ?? throwRedacted();
   const key = `${contents.cacheEpoch} ${version.skillId} ${file.digest}`;
-  const verdict =
-    verdicts.get(key) ??
-    (await skillEntry(version.skillId, { [SKILL_MD]: await contents.read(file) }).then(
-      ({ frontmatter }) => ({ frontmatter }),
-      (error) => {
-        if (error instanceof SkillCatalogError) return error.problems.map(({ message }) => message).join("; ");
-        throw error;
-      },
-    ));
+  const verdict = verdicts.get(key) ?? (await judgeStrictly(nameOf(version.skillId), await contents.read(file)));
   verdicts.set(key, verdict);
   return verdict;
 }

@@ -1,9 +1,7 @@
 import { refuse } from "../errors/refusal.js";
-import { placementWarnings } from "../format/files/file-kinds.js";
 import { type FileEntry, type FileSet, type ReadBytes, SKILL_MD, type Warning } from "../format/files/files.js";
 import { checkNewNames } from "../format/files/paths.js";
-import { portabilityWarnings } from "../format/files/portable-names.js";
-import { parseSkillMd } from "../format/skill-md/skill-md.js";
+import { inspectSkill } from "../format/skill-md/inspect-skill.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
 import type { JsonObject, Skill, Version } from "../store/records.js";
@@ -78,12 +76,15 @@ export async function readMetadata(
   if (version.blobs) checkNewNames(version.files);
   const file = skillMdOf(version);
   if (!file) return { description: "", frontmatter: {}, warnings: [] };
-  const name = nameOf(version.skillId);
-  const { description, frontmatter, warnings } = parseSkillMd(await read(file), name);
+  const { description, frontmatter, warnings } = await inspectSkill(
+    nameOf(version.skillId),
+    await read(file),
+    version.files,
+  );
   return {
     // PostgreSQL cannot store NUL, and a description must read the same on every database.
     description: description.replaceAll("\0", ""),
     frontmatter,
-    warnings: [...warnings, ...placementWarnings(version.files), ...portabilityWarnings(name, version.files)],
+    warnings,
   };
 }

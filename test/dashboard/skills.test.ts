@@ -109,5 +109,8 @@ test("a new skill keeps what was typed through a refusal, and opens in the edito
   await page.getByLabel("Name").fill("緑茶");
   await button(page, "Create").click();
   await page.waitForURL(addressOf(server, "/skills/user/admin/緑茶?tab=edit"));
-  expect(await admin.latest("user/緑茶", "description warnings { code }")).toEqual({ description, warnings: [] });
+  expect(await admin.latest("user/緑茶", "description warnings { code }")).toEqual({
+    description,
+    warnings: [{ code: "NOT_IN_SKILLS_LIST" }],
+  });
 });

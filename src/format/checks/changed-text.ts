@@ -44,9 +44,14 @@ export function changedText(beforeBytes: Uint8Array | undefined, afterBytes: Uin
 export function excerptOf(bytes: Buffer, start = 0, end = bytes.length): Excerpt {
   const text = bytes.toString("utf8", start, end);
   let firstLine: number | undefined;
+  // Counting goes on from the last answer, so that many findings in a long text cost no more than one.
+  let [counted, breaks] = [0, 0];
   const lineAt = (index: number) => {
     firstLine ??= 1 + countLineBreaks(bytes.toString("latin1", 0, start));
-    return firstLine + countLineBreaks(text.slice(0, index));
+    if (index < counted) [counted, breaks] = [0, 0];
+    breaks += countLineBreaks(text.slice(counted, index));
+    counted = index;
+    return firstLine + breaks;
   };
   return { text, lineAt };
 }

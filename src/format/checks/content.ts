@@ -5,7 +5,7 @@ import { findHiddenText } from "./hidden-text.js";
 import { changedSettings } from "./host-settings.js";
 import { type Introduced, introduced, MOST_REPORTED } from "./introduced.js";
 import { findPipedDownloads } from "./piped-downloads.js";
-import { introducedCommands, isLoadedByHosts } from "./runs-commands.js";
+import { introducedCommands, isLoadedByHosts, type LoadedFile } from "./runs-commands.js";
 import { findSecrets, withoutSecrets } from "./secrets.js";
 
 /** A file that a save adds, changes or deletes. */
@@ -25,7 +25,7 @@ export function contentFindings(changes: readonly ContentChange[]): { findings: 
       before: after ? [] : [Buffer.from(path)],
       after: after ? [excerptOf(Buffer.from(path))] : [],
     }));
-  const skillMds = changes
+  const loaded = changes
     .filter(({ path, after }) => after && isLoadedByHosts(path))
     .map(({ path, before, after }) => ({ path, before: asBuffer(before), after: asBuffer(after) }));
 
@@ -43,7 +43,7 @@ export function contentFindings(changes: readonly ContentChange[]): { findings: 
         `This holds ${what}. An agent would read what a person cannot see. Retype the line, or write the characters as escapes such as \\u200B.`,
     ),
     ...describe(
-      skillMds.flatMap(introducedCommands),
+      loaded.flatMap(introducedCommands),
       { check: "RUNS_COMMANDS" as const },
       (what) =>
         `This adds or changes ${what} that a host runs without asking, on every machine that has the skill. Tell the agent in words what to run instead, or have a maintainer save it.`,
@@ -57,7 +57,7 @@ export function contentFindings(changes: readonly ContentChange[]): { findings: 
         "A download is piped into a shell, which runs whatever the server sends. Prefer a package manager, or a pinned file with a checksum.",
     ),
     ...describe(
-      skillMds.filter(({ path }) => path === SKILL_MD).flatMap(changedTools),
+      loaded.filter(({ path }) => path === SKILL_MD).flatMap(changedTools),
       { code: "ALLOWED_TOOLS_CHANGED" },
       () =>
         "This changes allowed-tools, the tools that a host lets the skill use without asking. Check that it needs each one.",
@@ -66,7 +66,7 @@ export function contentFindings(changes: readonly ContentChange[]): { findings: 
   return { findings, warnings };
 }
 
-function changedTools({ path, before, after }: { path: string; before: Buffer; after: Buffer }): Introduced[] {
+function changedTools({ path, before, after }: LoadedFile): Introduced[] {
   const [setting] = changedSettings("allowed-tools", before, after);
   return setting ? [{ path, line: setting.line, what: "allowed-tools" }] : [];
 }

@@ -37,7 +37,7 @@ export function isExampleKey(random: string): boolean {
 export function isRealPassword(typed: string, host: string): boolean {
   const password = typed.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   if (password.length < 8 || TEMPLATE.test(typed) || /^[<[{].*[>\]}]$/.test(password)) return false;
-  if (isMadeUp(password) || /abc123|12345/i.test(password)) return false;
+  if (isMadeUp(password) || /abc123|abcd|1234/i.test(password)) return false;
   const changesOfKind = password.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
   const spelt = password.toLowerCase().replace(/[0345@$]/g, (sign) => LOOKALIKES[sign] ?? sign);
   if (/passw|secret|secure/.test(spelt)) return false;

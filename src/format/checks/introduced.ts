@@ -26,7 +26,6 @@ export const MOST_REPORTED = 20;
 export function introduced(files: readonly ({ path: string } & ChangedText)[], detect: Detector): Introduced[] {
   const found = new Map<string, Introduced>();
   let held: Map<string, number> | undefined;
-  let seen = 0;
   for (const { path, after } of files) {
     for (const { text, lineAt } of after) {
       for (const { index, identity, what } of detect(text)) {
@@ -39,7 +38,7 @@ export function introduced(files: readonly ({ path: string } & ChangedText)[], d
         }
         const line = lineAt(index);
         found.set(`${line} ${what} ${path}`, { path, line, what });
-        if (++seen === MOST_REPORTED) return [...found.values()];
+        if (found.size === MOST_REPORTED) return [...found.values()];
       }
     }
   }
