@@ -65,14 +65,14 @@ export class MemoryStream {
   /** Resolves to whether the condition came to hold in time. Rejects if the stream stops first. */
   until(condition: () => boolean, ms: number): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      const settle = (met: boolean) => {
+      const stopWaiting = (met: boolean) => {
         clearTimeout(timer);
         this.watchers.delete(check);
         if (this.ending) reject(this.ending);
         else resolve(met);
       };
-      const check = () => (this.ending || condition()) && settle(true);
-      const timer = setTimeout(settle, ms, false);
+      const check = () => (this.ending || condition()) && stopWaiting(true);
+      const timer = setTimeout(stopWaiting, ms, false);
       this.watchers.add(check);
       check();
     });

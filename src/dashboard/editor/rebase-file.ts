@@ -10,7 +10,7 @@ export interface RebasedFile {
   /** One side deleted it or made it binary, so the choice is of the whole file. */
   whole?: true;
   /** What the draft then holds: nothing, if the file is left as the newer version has it. */
-  settle(choiceAt: (index: number) => Choice): DraftFile[];
+  draftFiles(choiceAt: (index: number) => Choice): DraftFile[];
 }
 
 export async function rebaseFile(
@@ -23,17 +23,17 @@ export async function rebaseFile(
   if (!skill?.latest) throw new Error(`Version ${versions.latest} cannot be read.`);
   const [base, theirs] = [skill.base?.file, skill.latest.file];
 
-  if (text === (theirs ? (theirs.text ?? undefined) : null)) return { path, pieces: [], settle: () => [] };
+  if (text === (theirs ? (theirs.text ?? undefined) : null)) return { path, pieces: [], draftFiles: () => [] };
   if (base?.digest === theirs?.digest && skill.base?.redacted === false) {
-    return { path, pieces: [], settle: () => [mine] };
+    return { path, pieces: [], draftFiles: () => [mine] };
   }
   if (text !== null && typeof theirs?.text === "string") {
     const pieces = piecesOf(base?.text, text, theirs.text);
-    const settle: RebasedFile["settle"] = (choiceAt) => {
+    const draftFiles: RebasedFile["draftFiles"] = (choiceAt) => {
       const merged = joinPieces(pieces, choiceAt);
       return merged === theirs.text ? [] : [{ path, text: merged }];
     };
-    return { path, pieces, settle };
+    return { path, pieces, draftFiles };
   }
   const theirText = theirs ? (theirs.text ?? "(a binary file)") : "(deleted)";
   const kept = theirs || !base ? mine : { ...mine, executable: base.executable };
@@ -41,6 +41,6 @@ export async function rebaseFile(
     path,
     whole: true,
     pieces: [{ line: 1, mine: text ?? "(deleted)", theirs: theirText }],
-    settle: (choiceAt) => (choiceAt(0) === "mine" ? [kept] : []),
+    draftFiles: (choiceAt) => (choiceAt(0) === "mine" ? [kept] : []),
   };
 }

@@ -17,7 +17,7 @@ interface Props {
 /** Only the lines that both sides changed are offered, so no choice here can undo anything else. */
 export function SettleDialog({ latest, files, onSettled, onClose }: Props) {
   const settle = async (form: FormData) =>
-    onSettled(files.flatMap((file, at) => file.settle((index) => form.get(`${at}.${index}`) as Choice)));
+    onSettled(files.flatMap((file, at) => file.draftFiles((index) => form.get(`${at}.${index}`) as Choice)));
   return (
     <FormDialog wide title={`Settle with version ${latest}`} action="Update draft" onSubmit={settle} onClose={onClose}>
       <p className="muted">

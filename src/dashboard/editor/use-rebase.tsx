@@ -27,7 +27,7 @@ export function useRebase(id: string, draft: Draft, change: ChangeDraft) {
       finish(
         latest,
         from,
-        files.flatMap((file) => file.settle(() => "mine")),
+        files.flatMap((file) => file.draftFiles(() => "mine")),
       );
   });
 

@@ -64,7 +64,7 @@ export class WatchedClient extends pg.Client {
   // The driver's methods each have many overloads, which `never` satisfies. Pools pass a callback, and others do not.
 
   override connect(callback?: unknown): never {
-    return settle(
+    return promiseOrCallback(
       this.watchdog.attempt(() => super.connect()),
       callback,
     );
@@ -72,13 +72,13 @@ export class WatchedClient extends pg.Client {
 
   override query(statement: unknown, values?: unknown, callback?: unknown): never {
     const config = (typeof statement === "string" ? { text: statement } : statement) as pg.QueryConfig;
-    return settle(this.#send(Array.isArray(values) ? { ...config, values } : config), callback);
+    return promiseOrCallback(this.#send(Array.isArray(values) ? { ...config, values } : config), callback);
   }
 
   /** The driver waits for the server to hang up, which a silent one never does. */
   override end(callback?: unknown): never {
     const deadline = setTimeout(() => this.connection.stream.destroy(), GOODBYE_MS).unref();
-    return settle(
+    return promiseOrCallback(
       super.end().finally(() => clearTimeout(deadline)),
       callback,
     );
@@ -112,7 +112,7 @@ export class WatchedClient extends pg.Client {
   }
 }
 
-function settle<T>(outcome: Promise<T>, callback: unknown): never {
+function promiseOrCallback<T>(outcome: Promise<T>, callback: unknown): never {
   if (typeof callback !== "function") return outcome as never;
   outcome.then((result) => (callback as Callback<T>)(null, result), callback as Callback<T>);
   return undefined as never;
