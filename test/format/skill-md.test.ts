@@ -68,13 +68,22 @@ test.each([
   ["!important brew", "!important brew", ["INVALID_YAML"]],
   ['"Tea" and cake', '"Tea" and cake', ["INVALID_YAML"]],
   ["'It's tea'", "It's tea", ["INVALID_YAML"]],
-  ...['"Foo" and "bar"', "'Foo' and 'bar'", '"Foo", "bar"', '"茶"和"水"', "'It's hot' or 'cold'"].map((typed) => [
-    typed,
-    typed,
-    ["INVALID_YAML"],
-  ]),
+  ...[
+    '"Foo" and "bar"',
+    "'Foo' and 'bar'",
+    '"Foo", "bar"',
+    '"Foo:", "?"',
+    "'Foo' and 'users' files'",
+    '"茶"和"水"',
+    "'It's hot' or 'cold'",
+  ].map((typed) => [typed, typed, ["INVALID_YAML"]]),
   ['"Say "hi" or "bye""', 'Say "hi" or "bye"', ["INVALID_YAML"]],
   ["'It's Ann's tea'", "It's Ann's tea", ["INVALID_YAML"]],
+  ["'For users' files and admins' logs'", "For users' files and admins' logs", ["INVALID_YAML"]],
+  ["'For users', admins' and guests'.'", "For users', admins' and guests'.", ["INVALID_YAML"]],
+  ['"Use:"x" here"', 'Use:"x" here', ["INVALID_YAML"]],
+  ['"Use:"x" or "y" here"', 'Use:"x" or "y" here', ["INVALID_YAML"]],
+  ['"A 5" pot or a 6" pan"', 'A 5" pot or a 6" pan', ["INVALID_YAML"]],
   ['"A 5" pot"', 'A 5" pot', ["INVALID_YAML"]],
   ["Post in #kitchen", "Post in #kitchen", ["DESCRIPTION_COMMENT"]],
   ["#kitchen posts", "#kitchen posts", ["DESCRIPTION_COMMENT"]],
@@ -109,6 +118,10 @@ test.each([
   ["---\n---\n", "tea"],
 ])("without a description, %j is described by its prose", (text, description) => {
   expect(parse(text).description).toBe(description);
+});
+
+test.each(["```", "```yaml", "~~~~~~~~", "````\n```", "~~~\n```"])("%j never closes, so it hides no key", (fence) => {
+  expect(parse(skill(`${fence}\ndescription: Brew tea`)).frontmatter).toEqual({ name: "tea", description: "Brew tea" });
 });
 
 test("one bad value spoils no other, and its warning gives its line", () => {

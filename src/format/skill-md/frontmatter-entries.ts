@@ -20,9 +20,11 @@ const ANY_KEY = /^["']?([\p{L}\p{N}_$][^:"']{0,128})["']?:(?=\s|$)/u;
 
 export function splitEntries(frontmatter: string): Entry[] {
   const entries: Entry[] = [];
+  const lines = frontmatter.split(/\r\n?|\n/, MAX_LINES + 1).map((text) => text.trimStart());
   let open: Entry | undefined;
   let margin: number | undefined;
   let codeFence: string | undefined;
+  let keysAboveStrayFence: Set<string> | undefined;
   let afterBlank = false;
   let line = -1;
   for (const { 0: whole, 1: text = "", index } of frontmatter.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
@@ -32,9 +34,15 @@ export function splitEntries(frontmatter: string): Entry[] {
     const outermost = indent <= (margin ?? indent);
     // When the closing --- is missing, the text can run on into the body, whose examples have keys of their own.
     if (codeFence) codeFence = content.startsWith(codeFence) ? undefined : codeFence;
-    else if (outermost && entries.length > 0) codeFence = CODE_FENCE.exec(content)?.[0];
+    else if (outermost && entries.length > 0) {
+      const fence = CODE_FENCE.exec(content)?.[0];
+      if (fence && lines.slice(line + 1).some((later) => later.startsWith(fence))) codeFence = fence;
+      // One that does not close may be an example cut short by its own ---, so no key below it replaces one above.
+      else if (fence) keysAboveStrayFence ??= new Set(entries.map(({ key }) => key));
+    }
     const key = outermost && !codeFence ? (KNOWN_KEY.exec(content) ?? ANY_KEY.exec(content)) : null;
-    if (key) {
+    if (key && keysAboveStrayFence?.has(key[1]?.trim() ?? "")) open = undefined;
+    else if (key) {
       margin = indent;
       const offset = index + indent + key[0].length;
       open = { key: key[1]?.trim() ?? "", value: "", offset, line };

@@ -15,6 +15,8 @@ type Warn = (code: string, message: string) => void;
 
 const MAX_WARNINGS = 20;
 const ESCAPE_OR_APOSTROPHE = /\\"|(?<=\p{LC})''?(?=\p{LC})/gu;
+const OPENS_QUOTE = /^(?:[\s([{=]"\S|:"\w)/;
+const ENDS_WORD = /^[^\s,]"[.,;:!?)]*(?:\s|$)/;
 const CURLY_QUOTED = /^(?:[“„]([^“”]*)[”“]|‘([^‘]*)’)$/;
 
 /** Reads frontmatter as YAML where it is YAML, and as typed where it is not. */
@@ -72,9 +74,10 @@ function readAlone(entry: Entry, yaml: BoundedYaml, warn: Warn): unknown {
 function unquote(typed: string): string {
   const [, mark, inside = ""] = /^(["'])(.*)\1$/s.exec(typed) ?? [];
   if (!mark) return typed;
-  const [first = "", second = "", third] = inside.replace(ESCAPE_OR_APOSTROPHE, "_").split(mark, 3);
-  const opensInnerQuote = /[\s([{=]$/.test(first) && /^\S/.test(second);
-  return third === undefined || opensInnerQuote ? inside : typed;
+  const parts = inside.replace(ESCAPE_OR_APOSTROPHE, "_").split(mark);
+  // Each inner mark is judged by the text on its two sides, and written as " whichever it is.
+  const [first = "", ...later] = parts.slice(1).map((after, at) => `${parts[at]?.slice(-1)}"${after}`);
+  return OPENS_QUOTE.test(first) || later.every((inner) => ENDS_WORD.test(inner)) ? inside : typed;
 }
 
 /** A name or a description is text, whatever YAML would make of it. */
