@@ -56,15 +56,17 @@ export class Shelf extends SortedTable<CatalogueEntry> {
 
 const EMPTY = new Shelf();
 
-/** The shelves that have been asked for: by the start of their skills' ids, then by the key of their outlook. */
+type ByOutlook = Map<string, { shelf: Shelf; outlook: Outlook }>;
+
+/** The shelves in use: by the start of their skills' ids, then by the key of their outlook. */
 const shelvesOf = perProject(({ view }) => {
-  const shelves = new Map<string, Map<string, { shelf: Shelf; outlook: Outlook }>>();
+  const shelves = new Map<string, ByOutlook>();
   // Ahead of the other listeners, so that none of them can read a stale catalogue.
   view.prependListener("entries", (entries) => {
     for (const { change } of entries.filter(isSkillEvent)) {
       const skill = view.skills.get(change.skillId) as Skill;
       const prefix = skill.id.slice(0, skill.id.lastIndexOf("/") + 1);
-      for (const { shelf, outlook } of shelves.get(prefix)?.values() ?? []) shelve(shelf, outlook, skill);
+      for (const { shelf, outlook } of releaseUnused(view, shelves.get(prefix)).values()) shelve(shelf, outlook, skill);
     }
   });
   return shelves;
@@ -84,14 +86,24 @@ function findShelf(project: Project, prefix: string, outlook: Outlook): Shelf {
   const { skills } = project.view;
   // An agent can name any label, and a made-up one must not cost a shelf.
   if (outlook.label !== LATEST && !skills.labelNames.has(outlook.label)) return EMPTY;
-  const byOutlook = shelvesOf(project).get(prefix) ?? new Map<string, { shelf: Shelf; outlook: Outlook }>();
-  let shelf = byOutlook.get(outlook.key)?.shelf;
+  const byOutlook = shelvesOf(project).get(prefix);
+  let shelf = byOutlook?.get(outlook.key)?.shelf;
   if (!shelf) {
     shelf = new Shelf();
     for (const skill of skills.sorted(skills.placeOf(prefix), skills.endOf(prefix))) shelve(shelf, outlook, skill);
-    shelvesOf(project).set(prefix, byOutlook.set(outlook.key, { shelf, outlook }));
+    shelvesOf(project).set(prefix, releaseUnused(project.view, byOutlook).set(outlook.key, { shelf, outlook }));
   }
   return shelf.size > 0 ? shelf : EMPTY;
+}
+
+/** Drops the shelves of labels that no agent has as its default any more, and of users who have no agents left. */
+function releaseUnused({ agents }: Project["view"], shelves: ByOutlook = new Map()): ByOutlook {
+  for (const [key, { outlook }] of shelves) {
+    const isFollowed = outlook.label === LATEST || agents.defaultLabels.has(outlook.label);
+    const { user } = outlook.audience;
+    if (!isFollowed || (user && agents.countOwnedBy(user) === 0)) shelves.delete(key);
+  }
+  return shelves;
 }
 
 function shelve(shelf: Shelf, outlook: Outlook, skill: Skill): void {

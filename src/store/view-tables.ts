@@ -3,13 +3,22 @@ import { type Agent, ownerOf, type Skill, type Token } from "./records.js";
 
 // The view's tables: maps by id that keep their own indexes current.
 
+/** Counts by name, and forgets a name when its count is back at zero. */
+class Tally extends Map<string, number> {
+  add(name: string, sign: 1 | -1): void {
+    const count = (this.get(name) ?? 0) + sign;
+    if (count === 0) this.delete(name);
+    else this.set(name, count);
+  }
+}
+
 export class SkillTable extends SortedTable<Skill> {
   /** Goes up when a catalogue of skills could read differently. An edit to a skill's body leaves it alone. */
   catalogueRevision = 0;
   /** The users who have private skills. */
   readonly owners = new Set<string>();
-  /** Every label that a skill has had since the view was loaded. */
-  readonly labelNames = new Set<string>();
+  /** How many skills have each label. */
+  readonly labelNames = new Tally();
 
   /** The table's own copy of an id, so that a million loads need not each hold one. */
   sharedId(id: string): string {
@@ -25,7 +34,10 @@ export class SkillTable extends SortedTable<Skill> {
     if (!listedAlike) this.catalogueRevision += 1;
     const owner = ownerOf(id);
     if (owner !== null) this.owners.add(owner);
-    for (const name of skill.labels.keys()) this.labelNames.add(name);
+    if (before?.labels !== skill.labels) {
+      for (const name of skill.labels.keys()) this.labelNames.add(name, 1);
+      for (const name of before?.labels.keys() ?? []) this.labelNames.add(name, -1);
+    }
     return super.set(id, skill);
   }
 }
@@ -34,7 +46,9 @@ const NOBODY: ReadonlySet<string> = new Set();
 
 export class AgentTable extends SortedTable<Agent> {
   readonly #followers = new Map<string, Set<string>>();
-  readonly #owned = new Map<string, number>();
+  readonly #owned = new Tally();
+  /** How many agents have each default label. */
+  readonly defaultLabels = new Tally();
   /** How many skills all the agents together have loaded. */
   loadCount = 0;
   /** The agents that are deleted after a time offline. */
@@ -64,8 +78,9 @@ export class AgentTable extends SortedTable<Agent> {
     return super.delete(id);
   }
 
-  #count({ owner, loads }: Agent, sign: 1 | -1): void {
-    this.#owned.set(owner, this.countOwnedBy(owner) + sign);
+  #count({ owner, loads, defaultLabel }: Agent, sign: 1 | -1): void {
+    this.#owned.add(owner, sign);
+    if (defaultLabel !== null) this.defaultLabels.add(defaultLabel, sign);
     this.loadCount += sign * loads.length;
   }
 
