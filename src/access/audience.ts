@@ -2,8 +2,11 @@ import { LRUCache } from "lru-cache";
 import { ownerOf, type Role } from "../store/records.js";
 import { remember } from "../util/content-cache.js";
 
-/** Everything that decides what someone may see. A new kind of bound goes here, and its test in `seesSkill`. */
-type Terms = Readonly<{ user: string; role: Role }>;
+/**
+ * Everything that decides what someone may see. A new kind of bound goes here, and its test in `seesSkill`. No term
+ * can be optional, so that neither a token's audience nor an agent's can leave one out.
+ */
+type Terms = Readonly<Required<{ user: string; role: Role }>>;
 
 const audiences = new LRUCache<string, Audience>({ max: 10_000 });
 

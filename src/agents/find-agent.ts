@@ -3,6 +3,7 @@ import { quote, refuse } from "../errors/refusal.js";
 import { foldName } from "../format/names.js";
 import { findSkill } from "../skills/find-skill.js";
 import type { Table } from "../store/apply-step.js";
+import type { Project } from "../store/project.js";
 import type { Agent } from "../store/records.js";
 import { presenceOf } from "./presence.js";
 
@@ -10,6 +11,15 @@ export function findAgent(caller: Caller, input: string, agents?: Table<Agent>):
   const agent = (agents ?? caller.project.view.agents).get(foldName(input));
   return agent && caller.audience.seesOwnedBy(agent.owner) ? agent : undefined;
 }
+
+/** The agent as it is now. Undefined if it was deleted, even if another user has taken its id. */
+export function agentNow({ view }: Project, { id, owner }: Agent): Agent | undefined {
+  const agent = view.agents.get(id);
+  return agent?.owner === owner ? agent : undefined;
+}
+
+/** How many agents a list has to walk, seen or not. */
+export const countAgents = ({ view }: Project): number => view.agents.size;
 
 export function requireAgent(caller: Caller, input: string, agents?: Table<Agent>): Agent {
   return (

@@ -1,5 +1,4 @@
 import type { Caller } from "../access/caller.js";
-import type { Table } from "../store/apply-step.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Skill, Version } from "../store/records.js";
 import { requireAgent } from "./find-agent.js";
@@ -27,7 +26,7 @@ export function choicePosition(agent: Agent, load: Load): number {
 }
 
 /** What is in an agent's memory, in load order. */
-export function followedBy(agent: Agent, skills: Table<Skill>): Followed[] {
+export function followedBy({ view: { skills } }: Project, agent: Agent): Followed[] {
   return agent.loads.map((load) => follow(agent, load, skills.get(load.skillId))).filter((one) => one !== undefined);
 }
 

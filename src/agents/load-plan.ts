@@ -3,7 +3,7 @@ import { quote } from "../errors/refusal.js";
 import { readerOf } from "../format/files/files.js";
 import { isName } from "../format/names.js";
 import { describeMissingSkill, findSkill, type Reader } from "../skills/find-skill.js";
-import { followsOf, isVersionNumber, splitPointer } from "../skills/pointers.js";
+import { isVersionNumber, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";
 import { findVersion, skillMdOf } from "../skills/versions.js";
 import type { Draft } from "../store/draft.js";
@@ -67,10 +67,10 @@ export class LoadPlan {
     if (skill.archived) return result("NOT_FOUND", `${skill.id} is archived. It can be loaded once it is restored.`);
 
     const current = this.#loads.get(skill.id);
-    const wanted = followsOf(this.agent, follows ?? current?.follows ?? null);
+    const wanted = outlookOf(this.agent).follows(follows ?? current?.follows);
     const obstacle = await this.#obstacleToFollowing(skill, wanted);
     if (obstacle) return { ...result("NOT_FOUND", obstacle), skill: undefined };
-    if (current && followsOf(this.agent, current.follows) === wanted)
+    if (current && outlookOf(this.agent).follows(current.follows) === wanted)
       return result("SKIPPED", `${skill.id} is already loaded.`);
 
     const load = { skillId: skill.id, follows, loadPosition: 0 };

@@ -19,7 +19,7 @@ export interface Memory {
 /** An agent's memory at the moment of the call. Versions never change, so it stays true while their files are read. */
 export function readMemory(project: Project, agent: Agent): PromiseOrValue<Memory> {
   const catalogue = catalogueBlock(project, agent);
-  const followed = followedBy(agent, project.view.skills);
+  const followed = followedBy(project, agent);
   const movePosition = followed.reduce((latest, { movePosition }) => Math.max(latest, movePosition), 0);
   return whenReady(versionsOf(project, followed), (versions) =>
     whenReady(loadedBlock(project, versions, agent.loadedSkillsLimit), (loaded) => ({
@@ -34,7 +34,7 @@ export function readMemory(project: Project, agent: Agent): PromiseOrValue<Memor
 export function readBlock(project: Project, agent: Agent, label: string): PromiseOrValue<Block | undefined> {
   if (label === "skills") return catalogueBlock(project, agent);
   if (label !== "loaded_skills") return undefined;
-  const versions = versionsOf(project, followedBy(agent, project.view.skills));
+  const versions = versionsOf(project, followedBy(project, agent));
   return whenReady(versions, (ready) => loadedBlock(project, ready, agent.loadedSkillsLimit));
 }
 

@@ -1,5 +1,6 @@
 import { Audience } from "../access/audience.js";
-import { followsOf, isVersionNumber, pointerOf } from "../skills/pointers.js";
+import { followsOf, isVersionNumber, LATEST, meaningOf, pointerOf } from "../skills/pointers.js";
+import type { SkillChange } from "../store/entries.js";
 import type { Agent, Skill, Version } from "../store/records.js";
 
 export interface Choice {
@@ -37,10 +38,21 @@ export class Outlook {
     return new Outlook(audience, label);
   }
 
-  /** `asked` is what came after an "@". Undefined if the skill is hidden or archived, or lacks the label. */
+  /** The label or number to go by. `asked` is what came after an "@". */
+  follows(asked: string | null = null): string {
+    return followsOf({ defaultLabel: this.label }, asked);
+  }
+
+  /** Whether a change in the log made its version the one chosen. This is `choose`, for the past. */
+  isMovedBy({ kind, skillId, label }: SkillChange, follows: string): boolean {
+    if (meaningOf(follows, skillId) === LATEST) return kind === "CREATED" || kind === "UPDATED";
+    return kind === "LABELED" && label === follows;
+  }
+
+  /** Undefined if the skill is hidden or archived, or lacks the label. */
   choose(skill: Skill | undefined, asked: string | null = null): Choice | undefined {
     if (!skill || skill.archived || !this.audience.seesSkill(skill)) return undefined;
-    const follows = asked ?? this.label;
+    const follows = this.follows(asked);
     const pointer = isVersionNumber(follows) ? { version: undefined, movePosition: 0 } : pointerOf(skill, follows);
     if (!pointer) return undefined;
     const number = pointer.version?.number ?? Number(follows);

@@ -1,8 +1,7 @@
 import type { Caller } from "../access/caller.js";
-import { requireAgent } from "../agents/find-agent.js";
+import { findAgent, requireAgent } from "../agents/find-agent.js";
 import { presenceOf } from "../agents/presence.js";
 import { registerAgent } from "../agents/register.js";
-import { foldName } from "../format/names.js";
 import type { Agent } from "../store/records.js";
 import { storeTime } from "../util/clock.js";
 
@@ -32,7 +31,7 @@ const SIGHTING_MS = { expiring: 250, lasting: 10_000 };
 /** The id of the agent that a request acts for, which is registered if it is new. */
 export async function ensureAgent(hooks: ServerHooks, caller: Caller, named: string | null): Promise<string> {
   const agentId = named ?? `mcp-${caller.token.id}`;
-  const agent = caller.project.view.agents.get(foldName(agentId));
+  const agent = findAgent(caller, agentId);
   if (agent?.owner !== caller.user) return (await hooks.runWrite(() => registerAgent(caller, { agentId }))).id;
 
   const presence = presenceOf(caller.project);

@@ -1,5 +1,5 @@
 import { choicePosition, type Followed } from "../agents/following.js";
-import { LATEST, meaningOf } from "../skills/pointers.js";
+import { outlookOf } from "../agents/outlook.js";
 import type { SkillChange, SkillEvent } from "../store/entries.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Skill, Version } from "../store/records.js";
@@ -18,10 +18,8 @@ export async function lastDeliveredVersion(
 ): Promise<Version | undefined> {
   const isFresh = agent.loads.some((load) => load.skillId === skill.id && choicePosition(agent, load) > acknowledged);
   if (isFresh || skill.restorePosition > acknowledged) return undefined;
-  const onLatest = meaningOf(follows, skill.id) === LATEST;
-  const move = await lastEvent(project, skill, acknowledged, ({ kind, label }) =>
-    onLatest ? kind === "CREATED" || kind === "UPDATED" : kind === "LABELED" && label === follows,
-  );
+  const outlook = outlookOf(agent);
+  const move = await lastEvent(project, agent, skill, acknowledged, (change) => outlook.isMovedBy(change, follows));
   const version = move && (await project.contents.version({ skillId: skill.id, number: move.change.version }));
   return version?.redacted ? undefined : version;
 }
@@ -29,10 +27,10 @@ export async function lastDeliveredVersion(
 /** Cached, because an archived skill stays among an agent's loads, and so is looked up on every tool call. */
 const archivings = new WeakMap<Skill, number>();
 
-export async function archivePosition(project: Project, skill: Skill): Promise<number> {
+export async function archivePosition(project: Project, agent: Agent, skill: Skill): Promise<number> {
   const position =
     archivings.get(skill) ??
-    (await lastEvent(project, skill, project.view.head.position, ({ kind }) => kind === "ARCHIVED"))?.position ??
+    (await lastEvent(project, agent, skill, project.view.head.position, ({ kind }) => kind === "ARCHIVED"))?.position ??
     0;
   archivings.set(skill, position);
   return position;
@@ -40,11 +38,12 @@ export async function archivePosition(project: Project, skill: Skill): Promise<n
 
 async function lastEvent(
   { log }: Project,
+  agent: Agent,
   skill: Skill,
   position: number,
   isWanted: (change: SkillChange) => boolean,
 ): Promise<SkillEvent | undefined> {
-  const filter = { skillIds: new Set([skill.id]), audience: undefined };
+  const filter = { skillIds: new Set([skill.id]), audience: outlookOf(agent).audience };
   for (let upTo = position, pages = 0; upTo > 0 && pages < MOST_PAGES; pages++) {
     const events = await log.events(filter, { after: 0, upTo, order: "desc", limit: PAGE });
     const found = events.find(({ change }) => isWanted(change));

@@ -3,7 +3,7 @@ import { acknowledgeMemory, choicePosition, type Followed, follow, versionFollow
 import { quote } from "../errors/refusal.js";
 import { SKILL_MD } from "../format/files/files.js";
 import { diffFiles } from "../skills/diffs.js";
-import { readSkillMd } from "../skills/versions.js";
+import { readSkillMd, skillOf } from "../skills/versions.js";
 import { formatCursor } from "../store/cursor.js";
 import type { Project } from "../store/project.js";
 import type { Agent, Load, Version } from "../store/records.js";
@@ -21,7 +21,7 @@ const LONGEST_PATCH = 10_000;
 export async function takeNotices(connection: Connection, { loaded, saved }: ToolReply): Promise<string[]> {
   const { caller, hooks, agentId } = connection;
   const { project } = caller;
-  const { head, skills, activity } = project.view;
+  const { head, activity } = project.view;
   const agent = agentOf(connection);
   if (agent.loads.length === 0) return [];
   const acknowledged = activity.get(agentId)?.acknowledged ?? 0;
@@ -29,13 +29,13 @@ export async function takeNotices(connection: Connection, { loaded, saved }: Too
 
   // Each reads the view before its first wait, so all of them describe the moment of `head`.
   const noticeOf = async (load: Load): Promise<string | undefined> => {
-    const skill = skills.get(load.skillId);
+    const skill = skillOf(project, load);
     const followed = follow(agent, load, skill);
     if (!followed) {
-      const leavePosition = skill?.archived ? await archivePosition(project, skill) : choicePosition(agent, load);
+      const leavePosition = skill.archived ? await archivePosition(project, agent, skill) : choicePosition(agent, load);
       if (leavePosition <= acknowledged) return undefined;
       isBehind = true;
-      const reason = skill?.archived ? "was archived" : "has no version with the label that you follow";
+      const reason = skill.archived ? "was archived" : "has no version with the label that you follow";
       return `Notice: ${load.skillId} ${reason}. Stop following its instructions.`;
     }
     isBehind ||= followed.since > acknowledged;

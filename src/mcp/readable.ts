@@ -1,8 +1,8 @@
 import { versionFollowed } from "../agents/following.js";
 import { outlookOf } from "../agents/outlook.js";
 import { quote, refuse } from "../errors/refusal.js";
-import { describeMissingSkill, findSkill } from "../skills/find-skill.js";
-import { isVersionNumber, loadOf, splitPointer } from "../skills/pointers.js";
+import { describeMissingSkill, findSkill, skillsAfter } from "../skills/find-skill.js";
+import { loadOf, splitPointer } from "../skills/pointers.js";
 import { idsMeantBy } from "../skills/skill-ids.js";
 import { requireVersion } from "../skills/versions.js";
 import type { Project } from "../store/project.js";
@@ -29,15 +29,13 @@ export async function requireReadable(connection: Connection, input: string, num
   if (!skill) refuse("NOT_FOUND", describeMissingSkill(caller, id, isOffered));
   if (skill.archived) refuse("ARCHIVED", `${skill.id} is archived. It can be read once someone restores it.`);
 
-  const pointer = number?.toString() ?? follows ?? loadOf(agent, skill.id)?.follows ?? outlook.label;
+  const asked = number?.toString() ?? follows ?? loadOf(agent, skill.id)?.follows;
   // An admin who names another user's private skill may read it, though the agent is never offered it.
-  const version = isVersionNumber(pointer)
-    ? await requireVersion(caller.project, skill, Number(pointer))
-    : outlook.with({ audience: caller.audience }).choose(skill, pointer)?.version;
-  if (version) return { skill, version };
+  const choice = outlook.with({ audience: caller.audience }).choose(skill, asked);
+  if (choice) return { skill, version: choice.version ?? (await requireVersion(caller.project, skill, choice.number)) };
   return refuse(
     "NOT_FOUND",
-    `${skill.id} has no label ${quote(pointer)}. Ask a maintainer to label a version, or read ${skill.id}@latest, which may be unreviewed.`,
+    `${skill.id} has no label ${quote(outlook.follows(asked))}. Ask a maintainer to label a version, or read ${skill.id}@latest, which may be unreviewed.`,
   );
 }
 
@@ -51,9 +49,8 @@ export async function readablePage(
   if (cursor !== undefined && idsMeantBy(cursor, user)[0] !== cursor) refuseCursor();
   const agent = agentOf(connection);
   const page: Version[] = [];
-  // biome-ignore lint/plugin: versionRead asks the audience, and filtering first would walk past the page.
-  for (const skill of project.view.skills.sorted(project.view.skills.placeOf(cursor ?? ""))) {
-    const version = skill.id > (cursor ?? "") && versionRead(project, agent, skill);
+  for (const skill of skillsAfter(connection.caller, cursor)) {
+    const version = versionRead(project, agent, skill);
     if (!version) continue;
     const last = page[size - 1];
     if (last) return { page, nextCursor: last.skillId };

@@ -1,13 +1,15 @@
 import type { ServerEvent } from "@modelcontextprotocol/server";
+import { agentNow } from "../agents/find-agent.js";
 import { type Memory, readMemory } from "../agents/memory.js";
 import { outlookOf } from "../agents/outlook.js";
 import { presenceOf } from "../agents/presence.js";
 import { changedFiles } from "../format/diff/diff.js";
 import { SKILL_MD } from "../format/files/files.js";
+import { comparingFeedsOf, type Earlier } from "../live/earlier-skills.js";
 import { Feed, type Shareable } from "../live/feed.js";
-import { isSkillEvent } from "../store/entries.js";
-import { type Project, perProject } from "../store/project.js";
-import type { Agent, Skill, Version } from "../store/records.js";
+import { findExactSkill, skillsAfter } from "../skills/find-skill.js";
+import type { Project } from "../store/project.js";
+import type { Agent, Version } from "../store/records.js";
 import type { PromiseOrValue } from "../util/promise-or-value.js";
 import { versionRead } from "./readable.js";
 import { blockUri, fileUri } from "./uris.js";
@@ -15,23 +17,6 @@ import { blockUri, fileUri } from "./uris.js";
 interface ResourceChanges extends Shareable {
   readonly events: ServerEvent[];
 }
-
-/** By id, skills as they were before they changed. */
-type Earlier = Map<string, Skill | undefined>;
-
-const feedsOf = perProject(({ view }) => {
-  const feeds = new Set<ResourceFeed>();
-  // The view announces a change after making it, so one copy of what it held is kept for all the feeds.
-  const known: Earlier = new Map(view.skills.sorted().map((skill) => [skill.id, skill]));
-  view.on("entries", (entries) => {
-    const earlier: Earlier = new Map(
-      entries.filter(isSkillEvent).map(({ change }) => [change.skillId, known.get(change.skillId)]),
-    );
-    for (const id of earlier.keys()) known.set(id, view.skills.get(id));
-    for (const feed of feeds) feed.notice(earlier);
-  });
-  return feeds;
-});
 
 /** Says which of an agent's resources read differently. The agent is online while it runs. */
 export class ResourceFeed extends Feed<ResourceChanges> {
@@ -48,26 +33,26 @@ export class ResourceFeed extends Feed<ResourceChanges> {
     super(project);
     this.#agent = agent;
     this.#memory = memory;
-    feedsOf(project).add(this);
+    comparingFeedsOf(project).add(this);
     presenceOf(project).connect(agent.id);
   }
 
   notice(earlier: Earlier): void {
-    const agent = this.project.view.agents.get(this.#agent.id);
+    const agent = agentNow(this.project, this.#agent);
     for (const [id, skill] of earlier) if (!this.#earlier.has(id)) this.#earlier.set(id, skill);
-    if (agent?.owner !== this.#agent.owner) this.end();
+    if (!agent) this.end();
     else if (earlier.size > 0 || agent !== this.#agent) this.wake();
   }
 
   protected async take(): Promise<ResourceChanges | undefined> {
     const { project } = this;
-    const { skills, agents } = project.view;
-    const [was, agent] = [this.#agent, agents.get(this.#agent.id)];
+    const [was, agent] = [this.#agent, agentNow(project, this.#agent)];
     if (!agent) return undefined;
+    const reader = { project, audience: outlookOf(agent).audience };
     const chosen = was === agent ? [] : [...was.loads, ...agent.loads].map(({ skillId }) => skillId);
-    const relabeled = outlookOf(was).key === outlookOf(agent).key ? [] : skills.sorted().map(({ id }) => id);
+    const relabeled = outlookOf(was).key === outlookOf(agent).key ? [] : [...skillsAfter(reader)].map(({ id }) => id);
     const compared = [...new Set([...this.#earlier.keys(), ...chosen, ...relabeled])].map((id) => {
-      const now = skills.get(id);
+      const now = findExactSkill(reader, id);
       return { id, now, before: this.#earlier.has(id) ? this.#earlier.get(id) : now };
     });
     const [memory, changes] = await Promise.all([
@@ -81,7 +66,7 @@ export class ResourceFeed extends Feed<ResourceChanges> {
 
     // Only now, so that a failed read is tried again. A skill that moved meanwhile is compared from here next time.
     for (const { id, now } of compared) {
-      if (skills.get(id) === now) this.#earlier.delete(id);
+      if (findExactSkill(reader, id) === now) this.#earlier.delete(id);
       else this.#earlier.set(id, now);
     }
     const blocks = memory.blocks.filter((block, index) => !block.readsLike(this.#memory.blocks[index] ?? block));
@@ -94,7 +79,7 @@ export class ResourceFeed extends Feed<ResourceChanges> {
   }
 
   protected release(): void {
-    feedsOf(this.project).delete(this);
+    comparingFeedsOf(this.project).delete(this);
     presenceOf(this.project).disconnect(this.#agent.id);
   }
 }

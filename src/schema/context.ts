@@ -1,4 +1,5 @@
 import type { Caller } from "../access/caller.js";
+import { findExactSkill } from "../skills/find-skill.js";
 import type { Cursor } from "../store/entries.js";
 import type { Project } from "../store/project.js";
 import type { Skill } from "../store/records.js";
@@ -31,7 +32,6 @@ export class Context {
 
   /** Finds a skill that is nobody's own by its exact id, without making the result personal. */
   sharedSkill(id: string): Skill | undefined {
-    const skill = this.project.view.skills.get(id);
-    return skill && this.#caller.audience.shared.seesSkill(skill) ? skill : undefined;
+    return findExactSkill({ project: this.project, audience: this.#caller.audience.shared }, id);
   }
 }

@@ -4,7 +4,7 @@ import { quote, refuse } from "../errors/refusal.js";
 import { foldName } from "../format/names.js";
 import type { Table } from "../store/apply-step.js";
 import { isSkillEvent } from "../store/entries.js";
-import { perProject } from "../store/project.js";
+import { type Project, perProject } from "../store/project.js";
 import type { Skill } from "../store/records.js";
 import { remember } from "../util/content-cache.js";
 import { similarSkills } from "./similar-skills.js";
@@ -21,6 +21,21 @@ export function findSkill({ project, audience }: Reader, input: string, table?: 
   const found = meant.filter((skill) => audience.seesSkill(skill));
   return found.find(({ archived }) => !archived) ?? found[0];
 }
+
+export function findExactSkill({ project, audience }: Reader, id: string): Skill | undefined {
+  const skill = project.view.skills.get(id);
+  return skill && audience.seesSkill(skill) ? skill : undefined;
+}
+
+/** In id order, archived ones included. Each is checked as it is reached, so a page does not pay for the rest. */
+export function* skillsAfter({ project: { view }, audience }: Reader, id = ""): Generator<Skill> {
+  for (const skill of view.skills.sorted(view.skills.placeOf(id))) {
+    if (skill.id > id && audience.seesSkill(skill)) yield skill;
+  }
+}
+
+/** How many skills a list has to walk, seen or not. */
+export const countSkills = ({ view }: Project): number => view.skills.size;
 
 export function requireSkill(reader: Reader, input: string, skills?: Table<Skill>): Skill {
   return findSkill(reader, input, skills) ?? refuse("NOT_FOUND", describeMissingSkill(reader, input));

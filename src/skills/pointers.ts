@@ -2,7 +2,7 @@ import { refuse } from "../errors/refusal.js";
 import { foldName, parseName } from "../format/names.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
-import type { Agent, Label, Load, Skill } from "../store/records.js";
+import type { Agent, Load } from "../store/records.js";
 import { scopeOf } from "./skill-ids.js";
 
 // What may follow an "@": latest, a label, or a version number.
@@ -31,8 +31,15 @@ export function meaningOf(name: string, skillId: string): string {
   return name === LATEST || scopeOf(skillId) === "BUILTIN" ? LATEST : name;
 }
 
-/** Where "latest" or a label points. */
-export function pointerOf(skill: Skill, name: string): Omit<Label, "name"> | undefined {
+/** All of a skill that a choice of version reads. The search index knows its versions by position alone. */
+export interface Pointers<V = { readonly position: number }> {
+  readonly id: string;
+  readonly latest: V;
+  readonly labels: ReadonlyMap<string, { readonly version: V; readonly movePosition: number }>;
+}
+
+/** Where "latest" or a label points. Outlooks and the search index both choose by this. */
+export function pointerOf<V extends Pointers["latest"]>(skill: Pointers<V>, name: string) {
   if (meaningOf(name, skill.id) !== LATEST) return skill.labels.get(name);
   return { version: skill.latest, movePosition: skill.latest.position };
 }
@@ -41,7 +48,8 @@ export function loadOf({ loads }: Agent, skillId: string): Load | undefined {
   return loads.find((load) => load.skillId === skillId);
 }
 
-export function followsOf(agent: Agent, follows: Load["follows"]): string {
+/** For outlooks and `pointersInUse`, which lies below them. Everything else asks an outlook. */
+export function followsOf(agent: Pick<Agent, "defaultLabel">, follows: Load["follows"]): string {
   return follows ?? agent.defaultLabel ?? LATEST;
 }
 

@@ -9,8 +9,7 @@ import type { View } from "./view.js";
 /** Which skill events a reader wants, and may see. */
 export interface EventFilter {
   readonly skillIds: ReadonlySet<string> | undefined;
-  /** Only for the history of a skill that the reader is known to see may this be undefined. */
-  readonly audience: { readonly onlyOwner: string | undefined; seesSkill(skill: Skill): boolean } | undefined;
+  readonly audience: { readonly onlyOwner: string | undefined; seesSkill(skill: Skill): boolean };
 }
 
 const RECENT_ENTRIES = 4096;
@@ -56,7 +55,7 @@ export class Log {
 
   passes({ skillIds, audience }: EventFilter, { change: { skillId } }: SkillEvent): boolean {
     if (skillIds && !skillIds.has(skillId)) return false;
-    return !audience || audience.seesSkill(this.view.skills.get(skillId) as Skill);
+    return audience.seesSkill(this.view.skills.get(skillId) as Skill);
   }
 
   /** Up to `limit` events with a position in (after, upTo]. The query only narrows the rows down: `passes` decides. */
@@ -64,7 +63,7 @@ export class Log {
     filter: EventFilter,
     range: { after: number; upTo: number; order: Prisma.SortOrder; limit: number },
   ): Promise<SkillEvent[]> {
-    const [skillIds, user] = [filter.skillIds, filter.audience?.onlyOwner];
+    const [skillIds, user] = [filter.skillIds, filter.audience.onlyOwner];
     const rows = await this.database.read((client) =>
       client.logEntry.findMany({
         where: {

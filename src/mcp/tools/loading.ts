@@ -35,7 +35,7 @@ async function refresh(connection: Connection): Promise<ToolReply> {
     .filter(({ outcome }) => outcome === "CONFLICT" || outcome === "SKIPPED")
     .map(({ outcome, source, message = "" }) => `${outcome} ${source}: ${inToolTerms(message)}`);
   const agent = agentOf(connection);
-  const loaded = followedBy(agent, project.view.skills).map(({ skill, number }) => `${skill.id} (version ${number})`);
+  const loaded = followedBy(project, agent).map(({ skill, number }) => `${skill.id} (version ${number})`);
   const parts = [
     catalogueBlock(project, agent).value,
     `Loaded: ${loaded.join(", ") || "nothing"}.`,

@@ -1,5 +1,5 @@
 import { sumBy } from "es-toolkit/math";
-import { findAgent, listAgents } from "../../agents/find-agent.js";
+import { countAgents, findAgent, listAgents } from "../../agents/find-agent.js";
 import { type Followed, followedBy, isApplied, versionFollowed } from "../../agents/following.js";
 import { readBlock, readMemory } from "../../agents/memory.js";
 import { presenceOf } from "../../agents/presence.js";
@@ -54,7 +54,7 @@ AgentType.implement({
     loadedSkills: t.field({
       description: "In the order loaded.",
       type: [LoadedSkillType],
-      resolve: (agent, _, { project }) => followedBy(agent, project.view.skills),
+      resolve: (agent, _, { project }) => followedBy(project, agent),
     }),
     memoryBlocks: t.field({
       description: "skills, then loaded_skills.",
@@ -76,7 +76,7 @@ AgentType.implement({
 });
 
 function chargeForLoaded(agent: Agent, { project, budget }: Context): void {
-  const followed = followedBy(agent, project.view.skills);
+  const followed = followedBy(project, agent);
   budget.spendFields(followed.length);
   budget.spendReading(sumBy(followed, ({ version, skill }) => skillMdOf(version ?? skill.latest)?.size ?? 0));
 }
@@ -103,7 +103,7 @@ builder.queryFields((t) => ({
       ...pageArgs(t.arg),
     },
     resolve: (_, args, { caller, project, budget }) => {
-      budget.spendWalking(project.view.agents.size);
+      budget.spendWalking(countAgents(project));
       return pageById(
         listAgents(caller, { skillId: args.skillId ?? undefined, online: args.online ?? undefined }),
         args,

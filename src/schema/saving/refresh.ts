@@ -1,3 +1,4 @@
+import { findExactSkill } from "../../skills/find-skill.js";
 import type { ImportResult, NameClash } from "../../skills/importing/importer.js";
 import { refreshSkills } from "../../skills/importing/refresh.js";
 import { readMetadata } from "../../skills/versions.js";
@@ -36,7 +37,7 @@ const ImportResultType = builder.objectRef<ImportResult>("ImportResult").impleme
       description: "Null for a folder that was skipped, or that a dry run would create.",
       type: SkillType,
       nullable: true,
-      resolve: ({ skillId }, _, { project }) => (skillId === undefined ? null : project.view.skills.get(skillId)),
+      resolve: ({ skillId }, _, { caller }) => (skillId === undefined ? null : findExactSkill(caller, skillId)),
     }),
     skillId: t.exposeID("skillId", { description: "Null for a folder that was skipped.", nullable: true }),
     duplicate: t.boolean({
@@ -82,8 +83,8 @@ const ImportResultType = builder.objectRef<ImportResult>("ImportResult").impleme
 });
 
 /** An import does not parse a skill that is unchanged, so its warnings are worked out only if they are asked for. */
-function versionToParse({ warnings, outcome, skillId }: ImportResult, { project }: Context): Version | undefined {
-  return !warnings && outcome === "UNCHANGED" && skillId ? project.view.skills.get(skillId)?.latest : undefined;
+function versionToParse({ warnings, outcome, skillId }: ImportResult, { caller }: Context): Version | undefined {
+  return !warnings && outcome === "UNCHANGED" && skillId ? findExactSkill(caller, skillId)?.latest : undefined;
 }
 
 export function resultsPayload(name: string, description: string, results: string) {

@@ -1,4 +1,4 @@
-import { listSkills } from "../../skills/find-skill.js";
+import { countSkills, listSkills } from "../../skills/find-skill.js";
 import { searchSkills } from "../../skills/search/search-skills.js";
 import { builder } from "../builder.js";
 import { connectionOf, decodeNumber, encodeKey, pageArgs, pageById, pageFrom, pageSize } from "../connection.js";
@@ -24,7 +24,7 @@ builder.queryField("skills", (t) =>
       ...pageArgs(t.arg),
     },
     resolve: (_, args, { caller, project, budget }) => {
-      budget.spendWalking(project.view.skills.size);
+      budget.spendWalking(countSkills(project));
       if (!args.search?.trim()) return pageById(listSkills(caller, args), args);
 
       budget.spendFields(SEARCH_COST);

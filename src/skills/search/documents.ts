@@ -1,13 +1,11 @@
 import type { Audience } from "../../access/audience.js";
-import { LATEST, meaningOf } from "../pointers.js";
+import { LATEST, type Pointers, pointerOf } from "../pointers.js";
 import { type SkillScope, scopeOf } from "../skill-ids.js";
 
 /** What decides who may find one version of a skill. */
-export interface Traits {
-  readonly id: string;
+export interface Traits extends Pointers {
   readonly archived: boolean;
-  readonly latest: boolean;
-  readonly labels: ReadonlySet<string>;
+  readonly position: number;
 }
 
 export interface Document {
@@ -26,6 +24,5 @@ export interface SearchFilter {
 export function isFindable(traits: Traits, audience: Audience, { scope, archived, label }: SearchFilter): boolean {
   if (traits.archived !== archived || !audience.seesSkill(traits)) return false;
   if (scope && scopeOf(traits.id) !== scope) return false;
-  const wanted = meaningOf(label ?? LATEST, traits.id);
-  return wanted === LATEST ? traits.latest : traits.labels.has(wanted);
+  return pointerOf(traits, label ?? LATEST)?.version.position === traits.position;
 }

@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit/array";
 import { readBlobs } from "../../store/blobs.js";
 import { throwRedacted } from "../../store/contents.js";
 import type { Project } from "../../store/project.js";
@@ -28,15 +29,12 @@ export async function* readDocuments(project: Project, skills: readonly Skill[])
 }
 
 function documentsOf({ id, archived, latest, labels }: Skill): Unread[] {
-  const versions = new Map<number, { version: Version; names: string[] }>();
-  versions.set(latest.number, { version: latest, names: [] });
-  for (const { name, version } of labels.values()) {
-    const entry = versions.get(version.number) ?? { version, names: [] };
-    entry.names.push(name);
-    versions.set(version.number, entry);
-  }
-  return [...versions.values()].flatMap(({ version: { number, description, files }, names }) => {
-    const traits = { id, archived, latest: number === latest.number, labels: new Set(names) };
+  const versions = uniqBy([latest, ...[...labels.values()].map(({ version }) => version)], ({ number }) => number);
+  // Only positions are sent to the index, because a version lists all its files.
+  const brief = ({ position }: Version) => ({ position });
+  const briefLabels = new Map([...labels].map(([name, label]) => [name, { ...label, version: brief(label.version) }]));
+  return versions.flatMap(({ position, description, files }) => {
+    const traits = { id, archived, position, latest: brief(latest), labels: briefLabels };
     const file = skillMdOf({ files });
     return file ? { traits, description, digest: file.digest, size: file.size } : [];
   });
