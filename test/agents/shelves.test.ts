@@ -4,7 +4,7 @@ import { View } from "../../src/store/view.js";
 
 function newProject() {
   const view = new View();
-  const project = { view, closing: new AbortController().signal };
+  const project = { view };
   const version = { number: 1, position: 1, description: "Brews tea" };
   const label = (...names) => {
     const labels = new Map(names.map((name) => [name, { name, version, movePosition: 1 }]));
