@@ -1,6 +1,6 @@
 // Every command's arguments and help. Each loads its code only when it runs, so that none slows the others' start.
 import { Command, InvalidArgumentError, Option } from "commander";
-import { CONTENT_CHECKS } from "../format/checks/finding.js";
+import { CHECK_CODES, type CheckCode, CONTENT_CHECKS } from "../format/checks/finding.js";
 import { apiCommand } from "./shared/connect.js";
 import { dataFlag, examples, flag, wholeNumber } from "./shared/flag.js";
 
@@ -66,6 +66,19 @@ function rawOption(): Option {
   return new Option("--raw", "write the exact bytes, to a file or a pipe").conflicts("json");
 }
 
+function allowOption(): Option {
+  const names = CONTENT_CHECKS.join(", ");
+  return new Option("--allow <check...>", `save although these checks fail (maintainers): ${names}`).argParser(
+    (value, earlier: CheckCode[] = []) => {
+      const check = CHECK_CODES.find((code) => code === value.toUpperCase().replaceAll("-", "_"));
+      if (check) return [...earlier, check];
+      throw new InvalidArgumentError(
+        `Give one or more of ${names}, with spaces between them, after the other arguments.`,
+      );
+    },
+  );
+}
+
 const listCommand = apiCommand("list")
   .description("list the skills, or search them")
   .argument("[search...]", "words to find; the best match comes first")
@@ -117,6 +130,7 @@ const importCommand = apiCommand("import")
   .option("-m, --message <text>", "the summary of each version that is saved")
   .option("--label <label>", "put this label on what was imported (maintainers)")
   .option("--prune", "archive this origin's skills that are gone")
+  .addOption(allowOption())
   .optionsGroup("Where skills belong:")
   .option("--origin <name>", "this repository or folder; without it, the git remote, or else where the folder is")
   .option("--prefix <text>", "start the name of each new skill with this")
@@ -157,6 +171,7 @@ const syncCommand = apiCommand("sync")
   .addOption(
     new Option("--force", "take the server's side of every local edit, and keep a copy").conflicts(["push", "add"]),
   )
+  .addOption(allowOption())
   .option("--label <label>", "write this label's versions; remembered until --label latest")
   .option("--only <pattern...>", "hold only the skills whose names match; remembered until --all")
   .addOption(new Option("--all", "forget the patterns of --only").conflicts("only"))
@@ -185,6 +200,7 @@ const revertCommand = apiCommand("revert")
   .argument("<id>", FULL_ID)
   .argument("<version>", "a number or a label")
   .option("-m, --message <text>", "why, for the history")
+  .addOption(allowOption())
   .addHelpText("after", examples('revert project/refunds 3 -m "The new limit was wrong"', "revert user/notes stable"))
   .action(async (id, version, options) => (await import("./revert.js")).revert(id, version, options));
 

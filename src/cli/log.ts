@@ -18,14 +18,24 @@ export async function log(name: string, options: ApiOptions & { limit?: number }
   }));
   if (options.json) return printJson(versions);
   const hasCommits = versions.some(({ importedFrom }) => importedFrom?.revision);
+  const hasAllowed = versions.some(({ allowed }) => allowed.length > 0);
   printTable(
-    ["VERSION", "LABELS", "SAVED", "BY", ...(hasCommits ? ["COMMIT"] : []), "SUMMARY"],
-    versions.map(({ number, labels, createdAt, author, importedFrom, redacted, changeSummary }) => [
+    [
+      "VERSION",
+      "LABELS",
+      "SAVED",
+      "BY",
+      ...(hasCommits ? ["COMMIT"] : []),
+      ...(hasAllowed ? ["ALLOWED"] : []),
+      "SUMMARY",
+    ],
+    versions.map(({ number, labels, createdAt, author, importedFrom, allowed, redacted, changeSummary }) => [
       number,
       labels.join(","),
       describeTime(createdAt),
       describeActor(author),
       ...(hasCommits ? [importedFrom?.revision?.slice(0, 12) ?? ""] : []),
+      ...(hasAllowed ? [allowed.join(",")] : []),
       redacted ? "(redacted)" : (changeSummary ?? ""),
     ]),
   );

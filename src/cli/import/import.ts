@@ -5,6 +5,7 @@ import { accepted } from "../../client/skillwire-error.js";
 import { whyNoSkills } from "../../folder/find-skills.js";
 import { openSource, type Source } from "../../folder/open-source.js";
 import { type Result, skipped } from "../../folder/upload/upload-batches.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { type ApiOptions, connect } from "../shared/connect.js";
 import { report } from "../shared/outcomes.js";
 import { progress } from "../shared/progress.js";
@@ -19,6 +20,7 @@ export interface ImportOptions extends ApiOptions {
   origin?: string;
   prefix?: string;
   takeOver?: boolean;
+  allow?: CheckCode[];
   add?: boolean;
   followLinks?: boolean;
 }
@@ -59,6 +61,7 @@ async function importSource(client: Client, source: Source, options: ImportOptio
     prefix,
     label,
     changeSummary,
+    allow: options.allow ?? null,
   };
   const bar = progress("Importing", source.skills.length);
   const imported = await uploadSkills(client, source, settings, bar).finally(() => bar.done());

@@ -1,11 +1,14 @@
 import { countBy } from "es-toolkit/array";
+import type { FailedCheck } from "../../format/failed-checks.js";
+import { describeFailure, howToAllow, type Placed } from "./findings.js";
 import { colour, plain, print, printJson } from "./output.js";
 
 export interface Outcome {
   outcome: string;
   skillId: string | null;
   message: string | null;
-  warnings?: readonly { message: string; path: string | null; line: number | null }[];
+  warnings?: readonly Placed[];
+  findings?: readonly FailedCheck[];
   /** Makes the exit code non-zero. */
   failed: boolean;
 }
@@ -22,11 +25,13 @@ export function report<T extends Outcome>(
     return;
   }
   for (const result of results) {
-    const { outcome, message, failed, warnings = [] } = result;
+    const { outcome, message, failed, warnings = [], findings = [] } = result;
     if (outcome !== "UNCHANGED" || message) {
       const word = colour(failed ? "red" : outcome === "SKIPPED" ? "yellow" : "green", outcome.toLowerCase().padEnd(9));
       print(`${word} ${plain(subjectOf(result) + (message ? `: ${message}` : ""))}`);
     }
+    const advice = findings.length > 0 ? [...findings.map(describeFailure), howToAllow(findings)] : [];
+    for (const line of advice) print(`${"".padEnd(9)} ${plain(line)}`);
     for (const { path, line, message } of warnings) {
       const place = [subjectOf(result), path && (line ? `${path}:${line}` : path)].filter(Boolean).join(" ");
       print(`${colour("yellow", "warning".padEnd(9))} ${plain(`${place}: ${message}`)}`);

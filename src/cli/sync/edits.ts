@@ -2,7 +2,10 @@ import { setTimeout as pause } from "node:timers/promises";
 import { hasCode } from "../../client/skillwire-error.js";
 import { quote } from "../../errors/refusal.js";
 import { listOf } from "../../folder/folder-notes.js";
+import { failedChecks } from "../../format/failed-checks.js";
 import { SKILL_MD } from "../../format/files/files.js";
+import { describeFailures, describePlaced } from "../shared/findings.js";
+import { warn } from "../shared/output.js";
 import { howToSettle } from "./combine.js";
 import {
   alike,
@@ -150,10 +153,10 @@ export class Edits {
   }
 
   async #push(base: Base, local: LocalFolder, target: ListedVersion | undefined): Promise<Result | "again"> {
-    const { remote, report } = this.sync;
-    const { saved, userErrors } = await remote.push(base, local).catch((error) => {
+    const { remote, report, allow } = this.sync;
+    const { saved, warnings, userErrors } = await remote.push(base, local, allow).catch((error) => {
       if (!hasCode(error, "FORBIDDEN")) throw error;
-      return { saved: undefined, userErrors: [error] };
+      return { saved: undefined, warnings: [], userErrors: [error] };
     });
     const merging = remote.label === "latest" ? "lines" : "nothing";
     if (saved) {
@@ -163,8 +166,11 @@ export class Edits {
       } else if (target) await this.folder.write(local.files, target);
       const message = merging === "lines" ? undefined : `The folder shows it once label ${remote.label} points at it.`;
       report.add(this.name, { ...done("pushed", saved), message });
+      for (const warning of warnings) warn(`warning: ${this.name}: ${describePlaced(warning)}`);
       return "again";
     }
+    const failures = failedChecks(userErrors);
+    if (failures.length > 0) return refused(describeFailures(failures));
     const reason = userErrors.map(({ message }) => message).join(" ");
     const has = (wanted: string) => userErrors.some(({ code }) => code === wanted);
     if (has("RATE_LIMITED")) throw new Error(reason);

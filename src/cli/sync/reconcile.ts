@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { quote } from "../../errors/refusal.js";
 import { listOf } from "../../folder/folder-notes.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { SKILL_MD } from "../../format/files/files.js";
 import { howToSettle, settledBy } from "./combine.js";
 import { Edits } from "./edits.js";
@@ -20,6 +21,7 @@ export interface Sync {
   push: boolean;
   add: boolean;
   force: boolean;
+  allow?: CheckCode[] | undefined;
 }
 
 /** "again": something moved while the step was under way, or the step leads on to another. */

@@ -3,6 +3,7 @@ import type { Client } from "../../client/create-client.js";
 import type { Page } from "../../client/every-node.js";
 import { hasCode } from "../../client/skillwire-error.js";
 import { quote } from "../../errors/refusal.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { digestOf } from "../../format/files/files.js";
 import { checkPathConflicts, parsePath } from "../../format/files/paths.js";
 import { byPrecedence, foldName, idsOfName, isName } from "../../format/names.js";
@@ -18,6 +19,7 @@ import {
   SyncLookUpDocument,
   SyncOffersDocument,
   SyncPushDocument,
+  type SyncPushMutation,
   type SyncSkillFragment,
   SyncStartDocument,
   type SyncVersionFragment,
@@ -44,6 +46,8 @@ export class Remote {
   readonly #selects: (name: string) => boolean;
   /** The same earlier texts are compared with one edit after another. */
   readonly #bytes = new LRUCache<string, Buffer>({ maxSize: 16 * MiB, sizeCalculation: ({ length }) => length + 1 });
+  /** Each skill's last push that failed a check. Any file that is touched in its folder would send it again. */
+  readonly #refused = new Map<string, { edit: string; userErrors: SyncPushMutation["updateSkill"]["userErrors"] }>();
   #user = "";
 
   constructor(
@@ -108,6 +112,7 @@ export class Remote {
   forgetPast(): void {
     this.histories.forget();
     this.#bytes.clear();
+    this.#refused.clear();
   }
 
   async lookUp(name: string, base: ListedVersion | undefined): Promise<Standing> {
@@ -149,7 +154,7 @@ export class Remote {
   }
 
   /** The key follows from the edit, so a run that was killed before it heard the answer saves nothing twice. */
-  async push({ skillId, number, files, stamp }: Base, local: LocalFolder) {
+  async push({ skillId, number, files, stamp }: Base, local: LocalFolder, allow?: CheckCode[]) {
     const changes = changesBetween(files, local.files);
     const fileChanges = changes.flatMap(({ path, after }) => {
       const content = after && local.blobs.get(after.digest)?.toString("base64");
@@ -161,10 +166,16 @@ export class Remote {
       fileChanges,
       deleteFiles: changes.flatMap(({ path, after }) => (after ? [] : path)),
       changeSummary: SUMMARY,
+      pushed: true,
+      allow,
       idempotencyKey: digestOf(JSON.stringify([stamp, changes])),
     };
-    const { version, userErrors } = (await this.client.request(SyncPushDocument, { input })).updateSkill;
-    return { saved: version ? listedVersion(skillId, version) : undefined, userErrors };
+    const edit = `${number} ${input.idempotencyKey}`;
+    const refused = this.#refused.get(skillId);
+    if (refused?.edit === edit) return { saved: undefined, warnings: [], userErrors: refused.userErrors };
+    const { version, warnings, userErrors } = (await this.client.request(SyncPushDocument, { input })).updateSkill;
+    if (userErrors.some(({ check }) => check)) this.#refused.set(skillId, { edit, userErrors });
+    return { saved: version ? listedVersion(skillId, version) : undefined, warnings, userErrors };
   }
 }
 

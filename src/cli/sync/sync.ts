@@ -1,5 +1,6 @@
 import { SkillwireError } from "../../client/skillwire-error.js";
 import { notedAddress } from "../../folder/local-server.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { type ApiOptions, connect } from "../shared/connect.js";
 import { warn } from "../shared/output.js";
 import { keepSyncing, patiently } from "./keep-syncing.js";
@@ -15,10 +16,13 @@ export interface SyncOptions extends ApiOptions, SelectionFlags {
   push?: boolean;
   add?: boolean;
   force?: boolean;
+  allow?: CheckCode[];
 }
 
 export async function runSync(directory: string, options: SyncOptions): Promise<void> {
-  const { watch = false, push = false, add = false, force = false } = options;
+  const { watch = false, push = false, add = false, force = false, allow } = options;
+  if (allow && !push) throw new Error("--allow is for edits that are sent, so add --push.");
+  if (allow && watch) warn(`--allow ${allow.join(" ")} applies to every edit for as long as this runs.`);
   const attempt = <T>(work: () => Promise<T>) => (watch ? patiently(work) : work());
   const report = new Report(options.json ?? false);
   let state: SyncState | undefined;
@@ -39,7 +43,7 @@ export async function runSync(directory: string, options: SyncOptions): Promise<
     remote = new Remote(await attempt(() => reach(options)), selection);
     sayWhatIsRemembered(selection, options);
 
-    const sync = { state, remote, report, push, add, force };
+    const sync = { state, remote, report, push, add, force, allow };
     if (watch) await keepSyncing(sync);
     state.claimFor((await remote.start()).project);
     await syncAll(sync);

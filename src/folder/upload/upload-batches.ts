@@ -3,6 +3,7 @@ import { noop } from "es-toolkit/function";
 import { sumBy } from "es-toolkit/math";
 import { delay } from "es-toolkit/promise";
 import { Refusal, refuse } from "../../errors/refusal.js";
+import { checksOf, type FailedCheck, failedChecks, type UserError } from "../../format/failed-checks.js";
 import { MiB } from "../../util/sizes.js";
 
 /** Of one call to importSkills or pruneSkills. */
@@ -51,12 +52,15 @@ export interface Result<Outcome> {
   message: string | null;
   clash?: { reason: string; origin: string | null } | null;
   warnings: { code: string; message: string; path: string | null; line: number | null }[];
+  /** The failed checks that it was skipped for. */
+  findings?: FailedCheck[];
   failed: boolean;
 }
 
 type Batch = { skill: Outgoing; packed: Packed }[];
 type Namesake = { source: string; fingerprint: string };
-type Answer<Outcome> = Omit<Result<Outcome>, "failed"> & {
+type Answer<Outcome> = Omit<Result<Outcome>, "failed" | "findings"> & {
+  findings: UserError[];
   duplicate: boolean;
   unlabeled: boolean;
   needs: string[];
@@ -114,9 +118,12 @@ export async function* uploadBatches<Outcome>(
         const fuller = await pack(skill, results, new Set(needs));
         if (fuller) again.push({ skill, packed: { ...fuller, withholds: false } });
       } else {
-        const message = [result.message, ...packed.notes].filter(Boolean).join(" ") || null;
+        const findings = failedChecks(result.findings);
+        // The server words the same findings for a program, and each door has its own way to allow them.
+        const why = findings.length > 0 ? `It fails ${checksOf(findings).join(" and ")}.` : result.message;
+        const message = [why, ...packed.notes].filter(Boolean).join(" ") || null;
         const failed = unlabeled || result.outcome === "CONFLICT" || (result.outcome === "SKIPPED" && !duplicate);
-        results.push({ ...result, message, failed });
+        results.push({ ...result, message, findings, failed });
       }
     }
     yield results;
