@@ -1,6 +1,10 @@
 import { useEffect, useState } from "react";
+import { type FailedCheck, failedChecks } from "../../format/failed-checks.js";
+import { Findings } from "../checks/findings.js";
+import { SaveWarnings } from "../checks/placed.js";
+import { previewPastChecks, useChecks } from "../checks/use-checks.js";
 import { DiffView } from "../diff/diff-view.js";
-import { useSession } from "../live/session.js";
+import { useHasRole, useSession } from "../live/session.js";
 import { useAction } from "../live/use-action.js";
 import { Button } from "../ui/button.js";
 import { Dialog } from "../ui/dialog.js";
@@ -24,13 +28,15 @@ interface Props {
 export function ReviewDialog({ skillId, draft, onSummary, onPutBack, onSettle, onSaved, onClose }: Props) {
   const { client } = useSession();
   const { outcome, error, current, show } = usePreview(skillId, draft);
+  const checks = useChecks(outcome?.findings);
   const save = useAction(async () => {
-    const result = await saveDraft(client, skillId, draft, { changeSummary: draft.summary.trim() || null });
+    const changeSummary = draft.summary.trim() || null;
+    const result = await checks.save((allow) => saveDraft(client, skillId, draft, { changeSummary, allow }));
     if (result.userErrors.length > 0) show(result);
     else onSaved(result);
   });
-  const refusals = outcome?.userErrors ?? [];
-  const acceptable = outcome !== undefined && refusals.length === 0;
+  const refusals = outcome?.userErrors.filter(({ check }) => !check) ?? [];
+  const acceptable = outcome?.userErrors.length === 0;
   const merged = acceptable && draft.files.length > 0 && outcome.basedOn !== draft.base;
 
   return (
@@ -52,16 +58,12 @@ export function ReviewDialog({ skillId, draft, onSummary, onPutBack, onSettle, o
         </Field>
         <div className="diff-preview stack">
           {!outcome && !error && <output className="muted">Checking…</output>}
+          <Findings {...checks} />
           {refusals.map((refusal) => (
             <Refusal key={refusal.message} {...refusal} />
           ))}
           {merged && <Notice tone="accent">Merged with version {outcome.basedOn}, whose changes are kept.</Notice>}
-          {outcome?.warnings.map(({ message, path, line }, index) => (
-            <Notice key={index} tone="warn">
-              {path && <strong>{line ? `${path}, line ${line}` : path}: </strong>}
-              {message}
-            </Notice>
-          ))}
+          <SaveWarnings warnings={outcome?.warnings} />
           {outcome?.fidelity && (
             <FidelityReport report={outcome.fidelity} onPutBack={(passage) => current && onPutBack(passage)} />
           )}
@@ -75,7 +77,7 @@ export function ReviewDialog({ skillId, draft, onSummary, onPutBack, onSettle, o
               Settle the conflict
             </Button>
           ) : (
-            <Button type="submit" tone="primary" disabled={!acceptable || !current} busy={save.busy}>
+            <Button type="submit" tone="primary" disabled={!acceptable || !current || checks.blocked} busy={save.busy}>
               Save
             </Button>
           )}
@@ -88,12 +90,20 @@ export function ReviewDialog({ skillId, draft, onSummary, onPutBack, onSettle, o
 /** A dry run, made again whenever the draft or the skill changes, or the connection comes back. */
 function usePreview(skillId: string, { base, files, source, upstream }: Draft) {
   const { client, signals } = useSession();
-  const [state, setState] = useState<{ outcome?: Outcome; error?: Error; files?: Draft["files"] }>({});
+  const isMaintainer = useHasRole("MAINTAINER");
+  const [state, setState] = useState<{
+    outcome?: Outcome & { findings: FailedCheck[] };
+    error?: Error;
+    files?: Draft["files"];
+  }>({});
   useEffect(() => {
     let newest = 0;
     const check = async () => {
       const turn = ++newest;
-      const next = await saveDraft(client, skillId, { base, files, source, upstream }, { dryRun: true }).then(
+      const next = await previewPastChecks(
+        (allow) => saveDraft(client, skillId, { base, files, source, upstream }, { dryRun: true, allow }),
+        isMaintainer,
+      ).then(
         (outcome) => ({ outcome, files }),
         (error: Error) => ({ error }),
       );
@@ -107,8 +117,10 @@ function usePreview(skillId: string, { base, files, source, upstream }: Draft) {
       newest++;
       stop();
     };
-  }, [client, signals, skillId, base, files, source, upstream]);
-  return { ...state, current: state.files === files, show: (outcome: Outcome) => setState({ outcome, files }) };
+  }, [client, signals, skillId, base, files, source, upstream, isMaintainer]);
+  const show = (outcome: Outcome) =>
+    setState({ outcome: { ...outcome, findings: failedChecks(outcome.userErrors) }, files });
+  return { ...state, current: state.files === files, show };
 }
 
 function Refusal({ code, message, path, latestVersion, excerpts }: Outcome["userErrors"][number]) {

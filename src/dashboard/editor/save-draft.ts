@@ -1,4 +1,5 @@
 import type { Client } from "../../client/create-client.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import type { Draft } from "./draft.js";
 import { SaveDraftDocument, type SaveDraftMutation } from "./operations.generated.js";
 
@@ -9,7 +10,7 @@ export async function saveDraft(
   client: Client,
   skillId: string,
   { base, files, source, upstream }: Omit<Draft, "summary">,
-  options: { dryRun: true } | { changeSummary: string | null },
+  options: { allow: CheckCode[] } & ({ dryRun: true } | { changeSummary: string | null }),
 ): Promise<Outcome> {
   const input = {
     skillId,

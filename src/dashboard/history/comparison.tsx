@@ -1,6 +1,7 @@
 import { Eye, Tag, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
+import { CHECK_NAMES } from "../checks/check-names.js";
 import { DiffView } from "../diff/diff-view.js";
 import { useHasRole } from "../live/session.js";
 import { useLiveQuery } from "../live/use-live-query.js";
@@ -83,6 +84,12 @@ export function Comparison({ skill, number, from, addressOf }: Props) {
               </p>
             )}
           </div>
+          {version.allowed.length > 0 && (
+            <Notice tone="warn">
+              {version.author.user} saved this although checks failed. Allowed:{" "}
+              {version.allowed.map((check) => `${CHECK_NAMES[check].toLowerCase()} (${check})`).join(", ")}.
+            </Notice>
+          )}
           {version.redacted ? (
             <Notice tone="warn">This version was redacted, so its files are gone.</Notice>
           ) : (

@@ -31,7 +31,7 @@ export function HistoryTab({ skillId }: { skillId: string }) {
     <div className="history">
       <div className="stack">
         <ol className="versions" aria-label="Versions">
-          {skill.versions.nodes.map(({ number, changeSummary, redacted, author, createdAt, importedFrom }) => (
+          {skill.versions.nodes.map(({ number, changeSummary, redacted, allowed, author, createdAt, importedFrom }) => (
             <li key={number}>
               <Link href={addressOf(number)} aria-current={number === chosen ? "true" : undefined}>
                 <span className="row wrap">
@@ -45,6 +45,11 @@ export function HistoryTab({ skillId }: { skillId: string }) {
                       </Badge>
                     ))}
                   {redacted && <Badge tone="bad">redacted</Badge>}
+                  {allowed.map((check) => (
+                    <Badge key={check} tone="warn">
+                      allowed {check}
+                    </Badge>
+                  ))}
                 </span>
                 {changeSummary && (
                   <span className="clip">

@@ -1,5 +1,7 @@
 import { useState } from "react";
 import { accepted } from "../../client/skillwire-error.js";
+import { Findings } from "../checks/findings.js";
+import { useChecks } from "../checks/use-checks.js";
 import { DiffView } from "../diff/diff-view.js";
 import { useSession } from "../live/session.js";
 import { useLiveQuery } from "../live/use-live-query.js";
@@ -19,11 +21,13 @@ interface Props {
 
 export function RevertDialog({ skillId, toVersion, latest, onReverted, onClose }: Props) {
   const { client } = useSession();
+  const checks = useChecks();
   // It moves only when asked, so a revert never undoes a save that the preview did not show.
   const [expectedVersion, setExpectedVersion] = useState(latest);
   const revert = async (form: FormData) => {
     const changeSummary = String(form.get("summary")).trim() || null;
-    const { version } = accepted(await client.revertSkill({ skillId, toVersion, expectedVersion, changeSummary }));
+    const input = { skillId, toVersion, expectedVersion, changeSummary };
+    const { version } = accepted(await checks.save((allow) => client.revertSkill({ ...input, allow })));
     if (version) onReverted(version.number);
   };
   return (
@@ -44,6 +48,7 @@ export function RevertDialog({ skillId, toVersion, latest, onReverted, onClose }
         <input name="summary" placeholder={`Reverted to version ${toVersion}`} autoComplete="off" />
       </Field>
       <Preview key={expectedVersion} id={skillId} number={toVersion} from={expectedVersion} />
+      <Findings {...checks} />
     </FormDialog>
   );
 }

@@ -1,6 +1,8 @@
 import { useLocation } from "wouter";
 import { accepted } from "../../client/skillwire-error.js";
 import { parseName } from "../../format/names.js";
+import { Findings } from "../checks/findings.js";
+import { useChecks } from "../checks/use-checks.js";
 import { useSession } from "../live/session.js";
 import { skillAddress } from "../shell/addresses.js";
 import { FormDialog } from "../ui/dialog.js";
@@ -8,13 +10,16 @@ import { Field } from "../ui/field.js";
 
 export function NewSkillDialog({ onClose }: { onClose(): void }) {
   const { client, viewer } = useSession();
+  const checks = useChecks();
   const [, navigate] = useLocation();
 
   async function create(form: FormData): Promise<void> {
     const name = parseName(String(form.get("name")), "skill name");
     const skillId = `${form.get("scope")}/${name}`;
     const content = await firstDraft(name, String(form.get("description")).trim());
-    accepted(await client.createSkill({ skillId, files: [{ path: "SKILL.md", content }] }));
+    accepted(
+      await checks.save((allow) => client.createSkill({ skillId, files: [{ path: "SKILL.md", content }], allow })),
+    );
     navigate(skillAddress(skillId, { tab: "edit" }));
   }
 
@@ -32,6 +37,7 @@ export function NewSkillDialog({ onClose }: { onClose(): void }) {
           <option value={`user/${viewer.user}`}>Only me and admins</option>
         </select>
       </Field>
+      <Findings {...checks} />
     </FormDialog>
   );
 }

@@ -1,5 +1,7 @@
 import { useLocation } from "wouter";
 import { accepted } from "../../../client/skillwire-error.js";
+import { Findings } from "../../checks/findings.js";
+import { useChecks } from "../../checks/use-checks.js";
 import { useSession } from "../../live/session.js";
 import { skillAddress } from "../../shell/addresses.js";
 import { FormDialog } from "../../ui/dialog.js";
@@ -8,10 +10,13 @@ import type { SkillHeadFragment } from "../operations.generated.js";
 
 export function ExtendDialog({ skill, onClose }: { skill: SkillHeadFragment; onClose(): void }) {
   const { client } = useSession();
+  const checks = useChecks();
   const [, navigate] = useLocation();
   const submit = async (form: FormData) => {
     const skillId = `${form.get("scope")}/${String(form.get("name")).trim()}`;
-    const { version } = accepted(await client.createSkill({ skillId, extends: skill.id }));
+    const { version } = accepted(
+      await checks.save((allow) => client.createSkill({ skillId, extends: skill.id, allow })),
+    );
     // The server's spelling of the id, which it may have folded.
     if (version) navigate(skillAddress(version.id.slice(0, version.id.lastIndexOf("@"))));
   };
@@ -36,6 +41,7 @@ export function ExtendDialog({ skill, onClose }: { skill: SkillHeadFragment; onC
           <option value="project">The whole project</option>
         </select>
       </Field>
+      <Findings {...checks} />
     </FormDialog>
   );
 }

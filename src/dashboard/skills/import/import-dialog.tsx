@@ -23,7 +23,7 @@ export function ImportDialog({ dropped, onClose }: { dropped: Items; onClose(): 
       source,
       choices: { origin: source.origin, prefix: "", takeOver: false },
     }));
-    setPlan({ parts, skipped, dryRun: true });
+    setPlan({ parts, skipped, dryRun: true, allow: [] });
   });
   const take = useEffectEvent((items: Items) => items.length > 0 && !writing && find.run(items));
   useEffect(() => void take(dropped), [dropped]);

@@ -3,6 +3,7 @@ import { capitalize } from "es-toolkit/string";
 import { Link } from "wouter";
 import { skillAddress } from "../../shell/addresses.js";
 import { Badge, type Tone } from "../../ui/badge.js";
+import { Visible } from "../../ui/visible.js";
 import type { Result } from "./upload.js";
 
 type ByOutcome<T> = Partial<Record<Result["outcome"], T>>;
@@ -38,16 +39,19 @@ export function ResultList({ results, planned }: { results: readonly Result[]; p
           {result.skillId && !planned ? (
             <Link href={skillAddress(result.skillId)}>{result.skillId}</Link>
           ) : (
-            (result.skillId ?? result.source)
+            <Visible text={result.skillId ?? result.source} />
           )}
           {planned && result.outcome === "UPDATED" && (
             <p className="muted">This replaces its latest version, which stays in its history.</p>
           )}
-          {result.message && <p className="muted">{result.clash?.reason ?? result.message}</p>}
+          {result.message && (
+            <p className="muted">
+              <Visible text={result.clash?.reason ?? result.message} />
+            </p>
+          )}
           {result.warnings.map(({ code, message, path, line }) => (
             <p key={[code, message, path, line].join()} className="muted">
-              Warning{path && ` in ${path}`}
-              {line && `, line ${line}`}: {message}
+              <Visible text={`Warning${path ? ` in ${path}` : ""}${line ? `, line ${line}` : ""}: ${message}`} />
             </p>
           ))}
         </li>

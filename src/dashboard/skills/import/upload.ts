@@ -8,6 +8,7 @@ import type { Folder } from "../../../folder/find-skills.js";
 import { toName } from "../../../folder/naming.js";
 import { isExecutable, readSkillFiles } from "../../../folder/read-skill-files.js";
 import { type Packed, type Result as ResultOf, uploadBatches } from "../../../folder/upload/upload-batches.js";
+import type { CheckCode } from "../../../format/checks/finding.js";
 import type { Source } from "./find-sources.js";
 import { checkoutId, isRepository } from "./origins.js";
 import { importKeepingUnseen } from "./unseen.js";
@@ -21,11 +22,16 @@ export interface Choices {
   takeOver: boolean;
 }
 
-export function upload(client: Client, source: Source, choices: Choices, dryRun: boolean): AsyncGenerator<Result[]> {
+export function upload(
+  client: Client,
+  source: Source,
+  choices: Choices,
+  run: { dryRun: boolean; allow: CheckCode[] },
+): AsyncGenerator<Result[]> {
   const { kind, root, skills } = source;
   // A page cannot ask git what is committed. Counted as a save, the changes are not undone by the next CI job.
   const uncommitted = kind === "checkout" || isRepository(choices.origin);
-  const settings = { ...choices, root, dryRun, checkout: uncommitted ? checkoutId() : null };
+  const settings = { ...choices, ...run, root, checkout: uncommitted ? checkoutId() : null };
   return uploadBatches(
     skills.map((folder) => ({
       source: folder.source,

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { Skipped } from "../../../folder/find-skills.js";
 import { skipped } from "../../../folder/upload/upload-batches.js";
+import type { CheckCode } from "../../../format/checks/finding.js";
 import { useSession } from "../../live/session.js";
 import type { Source } from "./find-sources.js";
 import { type Choices, type Result, upload } from "./upload.js";
@@ -10,6 +11,7 @@ export interface Plan {
   /** What was chosen with the sources, and holds no skill. */
   skipped: readonly Skipped[];
   dryRun: boolean;
+  allow: CheckCode[];
 }
 
 interface Run {
@@ -33,7 +35,7 @@ export function useImportRun(plan: Plan): Run {
       if (plan.parts.some(({ choices }) => !choices.origin.trim()))
         throw new Error("Give it an origin: any name will do.");
       for (const { source, choices } of plan.parts) {
-        for await (const some of upload(client, source, choices, plan.dryRun)) {
+        for await (const some of upload(client, source, choices, { dryRun: plan.dryRun, allow: plan.allow })) {
           if (!wanted) return;
           results = results.concat(some.map((result) => ({ ...result, from: source })));
           show({ done: false });

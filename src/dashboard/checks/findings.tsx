@@ -1,0 +1,46 @@
+import "./findings.css";
+import { type CheckCode, needsMaintainer } from "../../format/checks/finding.js";
+import { checksOf, type FailedCheck } from "../../format/failed-checks.js";
+import { useHasRole } from "../live/session.js";
+import { CHECK_NAMES } from "./check-names.js";
+import { Placed } from "./placed.js";
+
+export interface Overrides {
+  findings: readonly FailedCheck[];
+  allowed: readonly CheckCode[];
+  onAllow(check: CheckCode, allowed: boolean): void;
+}
+
+/** Each failed check with its places, and the override for a person who may use it. */
+export function Findings({ findings, allowed, onAllow }: Overrides) {
+  const isMaintainer = useHasRole("MAINTAINER");
+  return checksOf(findings).map((check) => (
+    <fieldset key={check} className="notice findings" data-tone="bad" aria-label={CHECK_NAMES[check]}>
+      <p role="alert">
+        <strong>{CHECK_NAMES[check]}</strong> <code>{check}</code>
+      </p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+      <ul tabIndex={0}>
+        {findings
+          .filter((finding) => finding.check === check)
+          .map((finding, index) => (
+            <li key={index}>
+              <Placed {...finding} />
+            </li>
+          ))}
+      </ul>
+      {isMaintainer || !needsMaintainer(check) ? (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={allowed.includes(check)}
+            onChange={({ target }) => onAllow(check, target.checked)}
+          />
+          Save it anyway. The history will show that you allowed it.
+        </label>
+      ) : (
+        <p>Only a maintainer or an admin can save this as it is. Take it out, or ask one to make the change.</p>
+      )}
+    </fieldset>
+  ));
+}
