@@ -46,6 +46,17 @@ describeWithNginx("behind nginx", () => {
     await shows(page.locator(".result-window"), '"admin"');
   });
 
+  test("a page that was live names the proxy once that stops passing WebSockets", async () => {
+    const breakable = 'set $upgrade $http_upgrade; if ($cookie_broken) { set $upgrade ""; } proxy_read_timeout 2s;';
+    const sockets = SOCKETS.replace("$http_upgrade", "$upgrade");
+    const origin = await startProxy(server, `location / { proxy_pass UPSTREAM; ${breakable} ${sockets} }`);
+    const page = await browser.newPage();
+    await page.goto(`${origin}/skills/#token=${(await server.newProject()).token}`);
+    await connectionIs(page, "Live");
+    await page.context().addCookies([{ name: "broken", value: "1", url: origin }]);
+    await page.getByText(/proxy.*Upgrade/).waitFor({ timeout: 30_000 });
+  });
+
   test.each([
     ["passes no WebSockets", "proxy_pass UPSTREAM;", /proxy.*Upgrade/],
     ["drops the token", 'proxy_pass UPSTREAM; proxy_set_header Authorization "";', /Authorization header/],
