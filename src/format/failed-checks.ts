@@ -5,14 +5,20 @@ export interface FailedCheck {
   check: CheckCode;
   path: string | null;
   line: number | null;
-  /** What is wrong, without the API's advice on overriding. */
+  /** What is wrong, and how to put it right. */
   message: string;
 }
 
 export type UserError = Omit<FailedCheck, "check"> & { check: CheckCode | null };
 
+/** The API's message starts with the check and the place, and ends with advice on its `allow` argument. */
+const FOR_PROGRAMS =
+  /^[A-Z_]+ in .*?, line \d+: | (?:Allow [A-Z_]+ only if|Only a maintainer may save this,) [^.]*\.$/g;
+
 export function failedChecks(userErrors: readonly UserError[]): FailedCheck[] {
-  return userErrors.flatMap(({ check, path, line, message }) => (check ? { check, path, line, message } : []));
+  return userErrors.flatMap(({ check, path, line, message }) =>
+    check ? { check, path, line, message: message.replace(FOR_PROGRAMS, "") } : [],
+  );
 }
 
 export function checksOf(failures: readonly FailedCheck[]): CheckCode[] {
