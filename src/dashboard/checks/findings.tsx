@@ -2,8 +2,8 @@ import "./findings.css";
 import { type CheckCode, needsMaintainer } from "../../format/checks/finding.js";
 import { checksOf, type FailedCheck } from "../../format/failed-checks.js";
 import { useHasRole } from "../live/session.js";
-import { CHECK_NAMES } from "./check-names.js";
 import { Placed } from "./placed.js";
+import { CHECK_NAMES, wordingOf } from "./wording.js";
 
 export interface Overrides {
   findings: readonly FailedCheck[];
@@ -25,7 +25,7 @@ export function Findings({ findings, allowed, onAllow }: Overrides) {
           .filter((finding) => finding.check === check)
           .map((finding, index) => (
             <li key={index}>
-              <Placed {...finding} />
+              <Placed {...finding} message={wordingOf(finding)} />
             </li>
           ))}
       </ul>

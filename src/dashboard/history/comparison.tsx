@@ -1,7 +1,7 @@
 import { Eye, Tag, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { CHECK_NAMES } from "../checks/check-names.js";
+import { CHECK_NAMES } from "../checks/wording.js";
 import { DiffView } from "../diff/diff-view.js";
 import { useHasRole } from "../live/session.js";
 import { useLiveQuery } from "../live/use-live-query.js";
