@@ -20,6 +20,11 @@ describe("SECRET", () => {
     expect(JSON.stringify(findings)).not.toContain(key.slice(-12));
   });
 
+  test("a plus sign is part of a key, unless it joins its lines", () => {
+    const joined = keys.rsa.replaceAll("\n", '\\n" +\n  "');
+    expect([failed(keys.ed25519.replace(/\n./, "\n+")), failed(joined)]).toEqual([["SECRET:1"], ["SECRET:1"]]);
+  });
+
   test("takes under 1 in 500 random keys for examples", () => {
     const all = Array.from({ length: 200 }, (_, seed) => Object.values(madeUpCredentials(seed))).flat();
     expect(all.filter((key) => failed(key).length === 0).length).toBeLessThan(all.length / 500);
@@ -211,6 +216,7 @@ describe("warnings", () => {
   test("of a change to allowed-tools, and not of one beside it", () => {
     const skill = (name: string, tools: string) => `---\nname: ${name}\nallowed-tools: ${tools}\n---\n`;
     expect(warned(skill("a", "Read Bash"), skill("a", "Read"))).toEqual(["ALLOWED_TOOLS_CHANGED"]);
+    expect(warned("---\nname: a\n---\n", skill("a", "Read"))).toEqual(["ALLOWED_TOOLS_CHANGED"]);
     expect(warned(skill("b", "Read"), skill("a", "Read"))).toEqual([]);
   });
 });

@@ -67,8 +67,10 @@ export function contentFindings(changes: readonly ContentChange[]): { findings: 
 }
 
 function changedTools({ path, before, after }: LoadedFile): Introduced[] {
-  const [setting] = changedSettings("allowed-tools", before, after);
-  return setting ? [{ path, line: setting.line, what: "allowed-tools" }] : [];
+  const [changed] = changedSettings("allowed-tools", before, after);
+  // Read backwards, a key that was removed is one that was added.
+  const line = changed?.line ?? (changedSettings("allowed-tools", after, before).length > 0 ? 1 : undefined);
+  return line ? [{ path, line, what: "allowed-tools" }] : [];
 }
 
 function describe<Kind>(found: Introduced[], kind: Kind, messageFor: (what: string) => string) {

@@ -14,7 +14,7 @@ const URL_PASSWORD = /:\/\/[^\s/:"'`]{0,128}:([^\s/"'`]{1,256})@([\w.-]{1,253}|[
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 /** The lines of a key may be indented, quoted, commented out or joined with a written `\n`. */
 const KEY_LINE =
-  /(?:\\{1,2}[nr]|[\s"'`,+>#*\\]|\/\/ |(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80}){0,80}([A-Za-z0-9+/=]{0,8192})/y;
+  /(?:\\{1,2}[nr]|[\s"'`,>#*\\]|\+(?=[\s"'`])|\/\/ |(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,80}){0,80}([A-Za-z0-9+/=]{0,8192})/y;
 /** An Ed25519 key, which is the shortest kind, in base64. */
 const SHORTEST_KEY = 64;
 const LONGEST_KEY = 8192;
