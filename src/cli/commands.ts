@@ -25,6 +25,7 @@ const serveCommand = new Command("serve")
       "skills to import at start and on refresh (default: .skills if it exists; none with PostgreSQL)",
     ),
   )
+  .addOption(flag("--allow <check...>", "scan in skills that fail these checks").choices(["SECRET", "HIDDEN_TEXT"]))
   .addOption(
     flag("--saves-per-minute <number>", "the limit for each token; 0 turns it off")
       .default(6000)

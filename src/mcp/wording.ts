@@ -22,6 +22,9 @@ const TOOL_NAMES = new Map([
   ["registerAgent", "the GraphQL API's registerAgent"],
 ]);
 
+const AFTER_CHECKS =
+  "Fix what is named above and send the call again. Do not add allow just to get past a check, or disguise the text: if you think the check is wrong, ask your user.";
+
 /** What is in quotes is the caller's own text, and stays as it is. */
 export function inToolTerms(message: string): string {
   return message.replace(/"(?:[^"\\]|\\.)*"|\w+/g, (word) => TOOL_NAMES.get(word) ?? word);
@@ -31,7 +34,8 @@ export function describeProblems(problems: readonly Problem[]): string {
   const described = problems.map(({ code, message, excerpts = [] }) =>
     [`${code}: ${inToolTerms(message)}`, ...excerpts.map(describeExcerpt)].join("\n"),
   );
-  return asManyAsFit(described, "\n\n");
+  const advice = problems.some(({ code }) => code === "CHECK_FAILED") ? `\n\n${AFTER_CHECKS}` : "";
+  return asManyAsFit(described, "\n\n") + advice;
 }
 
 export function describeDiffs(diffs: readonly FileDiff[]): string {

@@ -8,6 +8,7 @@ import { hashSecret } from "../access/secrets.js";
 import { connectionFailure } from "../errors/connection-failures.js";
 import { describeFailure } from "../errors/system-errors.js";
 import { forgetAddress, noteAddress } from "../folder/local-server.js";
+import type { CheckCode } from "../format/checks/finding.js";
 import type { ImportResult } from "../skills/importing/importer.js";
 import { refreshSkills } from "../skills/importing/refresh.js";
 import type { Database } from "../store/database.js";
@@ -29,6 +30,8 @@ export interface ServerOptions {
   data: string;
   databaseUrl: string | undefined;
   skillsDir: string | undefined;
+  /** The checks that skills in `skillsDir` may fail. */
+  allow?: readonly CheckCode[] | undefined;
   savesPerMinute: number;
   logLevel: string;
   rootToken: string | undefined;
@@ -64,7 +67,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const { database, rootToken } = await openDatabase(options, data);
   checkRootToken(rootToken, options.host);
   const store = new Store(database);
-  const directory = options.skillsDir === undefined ? undefined : { path: resolve(options.skillsDir), exclude: [data] };
+  const directory =
+    options.skillsDir === undefined
+      ? undefined
+      : { path: resolve(options.skillsDir), exclude: [data], allow: options.allow ?? [] };
   const service = new Service(
     store,
     { rootHash: hashSecret(rootToken), savesPerMinute: options.savesPerMinute },

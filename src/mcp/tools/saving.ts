@@ -53,12 +53,12 @@ function wholeFiles(files: Record<string, string> = {}) {
 }
 
 async function runSave(
-  { hooks, caller: { project }, idempotencyKey }: Connection,
+  { hooks, caller: { project }, agentId, idempotencyKey }: Connection,
   { skill_id: skillId, change_summary: changeSummary, verbatim_source: verbatimSource, config, allow }: SaveArguments,
   save: (request: SaveRequest & Pick<SaveArguments, "config">) => Promise<SaveResult>,
 ): Promise<ToolReply> {
   const result = await hooks.runWrite(() =>
-    save({ skillId, changeSummary, verbatimSource, config, allow, idempotencyKey }),
+    save({ skillId, changeSummary, verbatimSource, config, allow, agentId, idempotencyKey }),
   );
   const { version, saved, warnings } = result;
   const parts = [

@@ -34,12 +34,15 @@ const ImportResultType = builder.objectRef<ImportResult>("ImportResult").impleme
     }),
     outcome: t.expose("outcome", { description: "What the scan did.", type: ImportOutcomeType }),
     skill: t.field({
-      description: "Null for a folder that was skipped, or that a dry run would create.",
+      description: "Null if skillId is, or if no such skill has been saved.",
       type: SkillType,
       nullable: true,
       resolve: ({ skillId }, _, { caller }) => (skillId === undefined ? null : findExactSkill(caller, skillId)),
     }),
-    skillId: t.exposeID("skillId", { description: "Null for a folder that was skipped.", nullable: true }),
+    skillId: t.exposeID("skillId", {
+      description: "Null for a folder that was skipped, unless a check stopped it.",
+      nullable: true,
+    }),
     duplicate: t.boolean({
       description: "Skipped only because an identical copy is imported instead.",
       resolve: ({ duplicateOf }) => duplicateOf !== undefined,

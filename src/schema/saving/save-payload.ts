@@ -40,7 +40,7 @@ export const SaveSkillPayloadType = payloadOf<SaveResult>(
         result && fidelityOfSave(project, result, (bytes) => budget.spendReading(bytes)),
     }),
     warnings: t.field({
-      description: "Departures from the Agent Skills format in the resulting files.",
+      description: "What deserves a second look in the change, and where the resulting files depart from the format.",
       type: [WarningType],
       resolve: ({ result }) => result?.warnings ?? [],
     }),

@@ -18,7 +18,7 @@ import { describeClash, isIdenticalCopy, waysOutOfClash } from "./ownership.js";
 
 // An import compares the disk and the store with what it last read, so it can tell which side changed.
 
-type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings" | "clash">;
+type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings" | "clash" | "findings">;
 
 const DRAFT_ADVICE =
   " The store has changes that another working copy imported before committing them. Import from there again, or drop them with --take-over.";
@@ -44,7 +44,8 @@ export function isUntouched(found: Omit<Found, "blobs">): boolean {
 
 export async function reconcileFound(project: Project, found: Found): Promise<Verdict> {
   const { skillId, importer, record } = found;
-  // A refusal here reaches the caller, which reports the folder as skipped. Any later refusal is a conflict.
+  // A refusal here reaches the caller, which reports the folder as skipped. So does a failed check.
+  // Any other refusal is a conflict.
   await readMetadata(found, readerOf(found, project.contents.read));
   if (found.owns && importer.anonymous && record?.supersededCopies.includes(fingerprintOf(found.files))) {
     const message = "Left alone: this copy was imported before, and lacks later saves. To go back to it, revert.";
@@ -72,8 +73,10 @@ export async function reconcileFound(project: Project, found: Found): Promise<Ve
       else if (result) return result;
     }
   } catch (error) {
-    if (error instanceof Refusal) return { outcome: "CONFLICT", message: error.message };
-    throw error;
+    if (!(error instanceof Refusal)) throw error;
+    const { message, problems } = error;
+    const failedChecks = problems.some(({ code }) => code === "CHECK_FAILED");
+    return failedChecks ? { outcome: "SKIPPED", message, findings: problems } : { outcome: "CONFLICT", message };
   }
 }
 
@@ -107,12 +110,12 @@ async function planImport(project: Project, found: Found, at: Target): Promise<P
 }
 
 function prepareImport(found: Found, { files, blobs }: FileSet, at: Target) {
-  const { caller, origin, revision, changeSummary: summary } = found.importer;
+  const { caller, origin, revision, allow, changeSummary: summary } = found.importer;
   const { config = EMPTY_CONFIG, upstream = null } = at.skills.get(at.skillId)?.latest ?? {};
   const folder = found.source === TOP && origin !== null ? posix.basename(found.location.source) : found.source;
   const changeSummary = summary ?? `Imported from ${folder}`;
   const importedFrom = origin ? { origin, revision: found.uncommitted ? null : revision } : null;
-  const content = { kind: "IMPORT", files, blobs, config, upstream, changeSummary, importedFrom } as const;
+  const content = { kind: "IMPORT", files, blobs, config, upstream, changeSummary, importedFrom, allow } as const;
   return prepareVersion(caller, content, at);
 }
 

@@ -2,6 +2,7 @@ import PQueue from "p-queue";
 import { SERVICE } from "../../access/caller.js";
 import { assignNames } from "../../folder/naming.js";
 import { type Surveyed, scanDirectory, survey } from "../../folder/scan.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { inBackground } from "../../store/chores.js";
 import type { Project } from "../../store/project.js";
 import { readScanRecords } from "../../store/scan-records.js";
@@ -17,6 +18,8 @@ export interface SkillsDirectory {
   path: string;
   /** The service's own data, in case it lies inside. */
   exclude: readonly string[];
+  /** The checks that its skills may fail. */
+  allow: readonly CheckCode[];
 }
 
 const scanners = new WeakMap<Project, () => Promise<ImportResult[]>>();
@@ -50,7 +53,7 @@ export async function refreshSkills(project: Project): Promise<ImportResult[]> {
   return [{ source: ".", outcome: "SKIPPED", message }];
 }
 
-async function scan(project: Project, { path, exclude }: SkillsDirectory): Promise<ImportResult[]> {
+async function scan(project: Project, { path, exclude, allow }: SkillsDirectory): Promise<ImportResult[]> {
   const { skills, skipped } = await scanDirectory(path, { exclude });
   const records = await readScanRecords(project);
   const queue = new PQueue({ concurrency: SKILLS_AT_ONCE });
@@ -70,7 +73,7 @@ async function scan(project: Project, { path, exclude }: SkillsDirectory): Promi
   const imported = await queue.addAll(
     namings.map(({ source, ...naming }, index) => () => {
       const placement = { ...naming, location: { origin: null, source }, owns: records.has(`project/${naming.name}`) };
-      return importSkill(project, SKILLS_DIRECTORY, withOthers, surveyed[index] as Surveyed, placement);
+      return importSkill(project, { ...SKILLS_DIRECTORY, allow }, withOthers, surveyed[index] as Surveyed, placement);
     }),
   );
 

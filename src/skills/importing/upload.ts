@@ -76,7 +76,8 @@ export async function importSkills(caller: Caller, upload: Upload): Promise<Impo
     }
     const result = await importSkill(project, uploader, records, skill, placement);
     const imported = project.view.skills.get(result.skillId ?? "");
-    if (!label || upload.dryRun || !imported || imported.archived || result.outcome === "CONFLICT") return result;
+    const isLeftOut = result.outcome === "CONFLICT" || result.findings;
+    if (!label || upload.dryRun || !imported || imported.archived || isLeftOut) return result;
     const { files, blobs, unread } = await skill.read(held);
     const copy = { blobs, files: withUnread(files, unread, imported.latest.files) };
     const { unlabeled, message } = await labelImport(caller, label, imported, copy);

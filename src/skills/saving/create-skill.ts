@@ -8,6 +8,7 @@ import { checkNotArchived } from "../guards.js";
 import { nameOf } from "../skill-ids.js";
 import { EMPTY_CONFIG, parseConfig } from "./config.js";
 import type { Content, Target } from "./prepare-version.js";
+import { pathsOf } from "./save-input.js";
 import { renamedCopy } from "./upstream.js";
 
 interface CreateRequest {
@@ -35,5 +36,13 @@ export async function contentOfCreate(caller: Caller, request: CreateRequest, at
   const copy = parent ? await renamedCopy(parent.latest, nameOf(skillId), read) : { files: [], blobs: new Map() };
   const { files, blobs } = await applyChanges(copy.files, { fileChanges: request.files ?? [] }, readerOf(copy, read));
   const upstream = parent ? { skillId: parent.id, number: parent.latest.number } : null;
-  return { kind: "FILES", files, blobs: new Map([...copy.blobs, ...blobs]), config, upstream, changeSummary: null };
+  return {
+    kind: "WRITE",
+    wholeFiles: pathsOf(request.files),
+    files,
+    blobs: new Map([...copy.blobs, ...blobs]),
+    config,
+    upstream,
+    changeSummary: null,
+  };
 }

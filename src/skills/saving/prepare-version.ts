@@ -1,18 +1,27 @@
 import { actorOf, type Caller, SERVICE } from "../../access/caller.js";
+import type { CheckCode } from "../../format/checks/finding.js";
 import { type FileSet, type ReadBytes, readerOf, sameFiles, type Warning } from "../../format/files/files.js";
 import { checkNewNames } from "../../format/files/paths.js";
 import type { Table } from "../../store/apply-step.js";
 import type { Draft, NewVersion, Prepared } from "../../store/draft.js";
+import type { Project } from "../../store/project.js";
 import type { Skill, Version } from "../../store/records.js";
 import { readMetadata } from "../versions.js";
+import { warningWithoutSecrets } from "./checks/hide-secrets.js";
+import { runChecks } from "./checks/run-checks.js";
 import { sameConfig } from "./config.js";
 
 /** The skill to save, among all as they stand. Under the lock, `draft` has the versions that are not yet stored. */
-export type Target = { skillId: string; skills: Table<Skill>; read: ReadBytes; draft?: Draft };
+export type Target = { project: Project; skillId: string; skills: Table<Skill>; read: ReadBytes; draft?: Draft };
 
 export interface Content extends FileSet, Pick<Version, "config" | "upstream" | "changeSummary"> {
-  /** How it came about. `FILES` writes whole files, and `FILES_ON_VERSION` also says which version they came from. */
-  kind: "EDITS" | "FILES" | "FILES_ON_VERSION" | "REVERT" | "MERGE" | "IMPORT" | "BUILTIN";
+  /** How it came about. Only a `WRITE` may be a slip, with or without the version that it was made on. */
+  kind: "WRITE" | "WRITE_ON_VERSION" | "PUSH" | "REVERT" | "MERGE" | "IMPORT" | "BUILTIN";
+  /** The paths that the caller sent whole. Any other that changed was edited or deleted. */
+  wholeFiles?: ReadonlySet<string>;
+  /** It came with its source, so fidelity reports what was lost. */
+  isPort?: boolean;
+  allow?: readonly CheckCode[] | null | undefined;
   importedFrom?: Version["importedFrom"];
   /** The agent that is saving, where the door can tell. */
   agentId?: string | undefined;
@@ -32,11 +41,12 @@ export interface PreparedVersion extends Prepared {
  * may be saved belongs here. It must change nothing, since dry runs call it and one save may call it several times.
  * `caller` is undefined when the service itself saves.
  */
-export async function prepareVersion(caller: Caller | undefined, content: Content, { skillId, skills, read }: Target) {
+export async function prepareVersion(caller: Caller | undefined, content: Content, at: Target) {
+  const { skillId, skills, read } = at;
   const previous = skills.get(skillId)?.latest;
   const { files, config, upstream, changeSummary, importedFrom = null } = content;
   checkNewNames(files, previous?.files);
-  const { description, warnings } = await readMetadata({ skillId, files }, readerOf(content, read));
+  const metadata = await readMetadata({ skillId, files }, readerOf(content, read));
   const differs =
     !previous ||
     !sameFiles(files, previous.files) ||
@@ -44,9 +54,11 @@ export async function prepareVersion(caller: Caller | undefined, content: Conten
     !sameConfig(config, previous.config);
   const author = caller ? actorOf(caller) : SERVICE;
   const writer = { tokenId: caller?.token.id ?? null, agentId: content.agentId ?? null };
+  const checked = differs ? await runChecks({ caller, allow: content.allow ?? [] }, content, writer, at) : undefined;
+  const warnings = [...(checked?.warnings ?? []), ...metadata.warnings.map(warningWithoutSecrets)];
   const next: NewVersion = {
     skillId,
-    description,
+    description: metadata.description,
     files,
     config,
     upstream,
@@ -54,7 +66,7 @@ export async function prepareVersion(caller: Caller | undefined, content: Conten
     importedFrom,
     author,
     writer,
-    allowed: [],
+    allowed: checked?.allowed ?? [],
   };
   return { previous, next, content: content as FileSet, differs, warnings } as PreparedVersion;
 }

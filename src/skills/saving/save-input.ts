@@ -1,4 +1,6 @@
 import { refuse } from "../../errors/refusal.js";
+import type { FileInput } from "../../format/files/file-input.js";
+import { parsePath } from "../../format/files/paths.js";
 import { limits } from "../../format/limits.js";
 import { describeSize } from "../../util/sizes.js";
 
@@ -9,6 +11,10 @@ export function parseSummary(summary: string | null | undefined): string | null 
     refuse("INVALID_INPUT", "changeSummary holds a NUL or half of a surrogate pair. Send plain text.");
   }
   return summary;
+}
+
+export function pathsOf(files: readonly FileInput[] | null | undefined): Set<string> {
+  return new Set(files?.map(({ path }) => parsePath(path)));
 }
 
 export function checkSize(name: string, text: string, limit: number, advice: string): void {

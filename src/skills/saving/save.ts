@@ -9,6 +9,8 @@ import type { Receipt, Version } from "../../store/records.js";
 import { checkNotBuiltin } from "../guards.js";
 import { parseScopedId } from "../skill-ids.js";
 import { readMetadata } from "../versions.js";
+import { rethrowWithoutSecrets, warningWithoutSecrets } from "./checks/hide-secrets.js";
+import { warningsOfSaved } from "./checks/run-checks.js";
 import { contentOfCreate } from "./create-skill.js";
 import { IdempotencyKey } from "./idempotency.js";
 import { type Content, commitVersion, type PreparedVersion, prepareVersion, type Target } from "./prepare-version.js";
@@ -22,6 +24,8 @@ export interface SaveRequest {
   changeSummary?: string | null | undefined;
   verbatimSource?: string | null | undefined;
   allow?: readonly CheckCode[] | null | undefined;
+  /** The agent that is saving, where the door can tell. */
+  agentId?: string;
   dryRun?: boolean | null | undefined;
   idempotencyKey?: string | null | undefined;
 }
@@ -50,7 +54,7 @@ function saveOperation<Request>(
   name: string,
   contentOf: (caller: Caller, request: Request, at: Target) => Promise<Content>,
 ) {
-  return async (caller: Caller, request: Request & SaveRequest): Promise<SaveResult> => {
+  const save = async (caller: Caller, request: Request & SaveRequest): Promise<SaveResult> => {
     requireRole(caller, "EDITOR", "Saving a skill");
     const skillId = parseScopedId(request.skillId, caller.user);
     checkNotBuiltin(skillId);
@@ -58,10 +62,13 @@ function saveOperation<Request>(
     const verbatimSource = request.verbatimSource ?? undefined;
     checkSize("verbatimSource", verbatimSource ?? "", limits.verbatimSourceBytes, "Port the document in parts.");
     const { project } = caller;
+    const { agentId, ...input } = request;
 
     const prepare = async (at: Target) => {
       const content = await contentOf(caller, request, at);
-      return prepareVersion(caller, { ...content, changeSummary: summary ?? content.changeSummary }, at);
+      const changeSummary = summary ?? content.changeSummary;
+      const isPort = Boolean(verbatimSource);
+      return prepareVersion(caller, { ...content, agentId, changeSummary, isPort, allow: request.allow }, at);
     };
     if (request.dryRun) {
       return { ...unsaved((await workAhead(project, skillId, prepare)).result), version: undefined, verbatimSource };
@@ -69,11 +76,12 @@ function saveOperation<Request>(
 
     spendSave(caller);
     const { idempotencyKey } = request;
-    const key = idempotencyKey == null ? undefined : new IdempotencyKey(caller, idempotencyKey, [name, request]);
+    const key = idempotencyKey == null ? undefined : new IdempotencyKey(caller, idempotencyKey, [name, input]);
     const result = await prepareAndCommit(project, skillId, prepare, key);
     const outcome = "key" in result ? await replay(project, result) : result;
     return { ...outcome, verbatimSource: outcome.version?.redacted ? undefined : verbatimSource };
   };
+  return (...args: Parameters<typeof save>) => save(...args).catch(rethrowWithoutSecrets);
 }
 
 /** Returns a receipt if an earlier call with this key has done the work. */
@@ -110,10 +118,13 @@ function unsaved({ content, previous, warnings }: PreparedVersion): Outcome {
   return { version: previous, saved: false, basedOn: previous, content, warnings };
 }
 
-async function replay({ contents }: Project, { skillId, version: number, saved }: Receipt): Promise<Outcome> {
+async function replay(project: Project, { skillId, version: number, saved }: Receipt): Promise<Outcome> {
+  const { contents } = project;
   const version = await contents.version({ skillId, number });
   const before = saved ? number - 1 : number;
   const basedOn = before > 0 ? await contents.version({ skillId, number: before }) : undefined;
+  const content = { files: version.files, blobs: new Map() };
   const { warnings } = await readMetadata(version, contents.read);
-  return { version, saved, basedOn, content: { files: version.files, blobs: new Map() }, warnings };
+  const ofChange = saved && !version.redacted ? await warningsOfSaved(project, version, basedOn) : [];
+  return { version, saved, basedOn, content, warnings: [...ofChange, ...warnings.map(warningWithoutSecrets)] };
 }

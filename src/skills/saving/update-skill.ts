@@ -7,6 +7,7 @@ import { requireVersion } from "../versions.js";
 import { parseConfig } from "./config.js";
 import { mergeOnto, sideOf } from "./merging.js";
 import type { Content, Target } from "./prepare-version.js";
+import { pathsOf } from "./save-input.js";
 import { upstreamMergedByHand } from "./upstream.js";
 
 interface UpdateRequest extends Changes {
@@ -14,6 +15,7 @@ interface UpdateRequest extends Changes {
   expectedVersion?: number | null | undefined;
   baseVersion?: number | null | undefined;
   upstreamVersion?: number | null | undefined;
+  pushed?: boolean | null | undefined;
 }
 
 export async function contentOfUpdate(caller: Caller, request: UpdateRequest, at: Target): Promise<Content> {
@@ -33,8 +35,9 @@ export async function contentOfUpdate(caller: Caller, request: UpdateRequest, at
   const config = parseConfig(request.config) ?? base.config;
   const ours = { ...(await applyChanges(base.files, request, read)), config };
   const merged = base === latest ? ours : await mergeOnto(caller.project, latest, { base: sideOf(base), ours }, read);
-  const wholeFiles = (expectedVersion ?? baseVersion) == null ? "FILES" : "FILES_ON_VERSION";
-  return { ...merged, kind: request.fileChanges?.length ? wholeFiles : "EDITS", upstream, changeSummary: null };
+  const write = (expectedVersion ?? baseVersion) == null ? "WRITE" : "WRITE_ON_VERSION";
+  const wholeFiles = pathsOf(request.fileChanges);
+  return { ...merged, kind: request.pushed ? "PUSH" : write, wholeFiles, upstream, changeSummary: null };
 }
 
 type RevertRequest = Pick<UpdateRequest, "expectedVersion"> & { toVersion: number };

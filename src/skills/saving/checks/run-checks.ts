@@ -1,0 +1,40 @@
+import type { CheckCode } from "../../../format/checks/finding.js";
+import type { Warning } from "../../../format/files/files.js";
+import type { NewVersion } from "../../../store/draft.js";
+import type { Project } from "../../../store/project.js";
+import type { Version } from "../../../store/records.js";
+import { sideOf } from "../merging.js";
+import type { Content, Target } from "../prepare-version.js";
+import { applyOverrides, commandWarning, type Overrider } from "./apply-overrides.js";
+import { checkContent } from "./check-content.js";
+import { checkSlips } from "./check-slips.js";
+import { checkStale } from "./check-stale.js";
+import { readChanges, startingPoints } from "./what-changed.js";
+
+/** Runs the checks that this kind of change gets, and refuses with all the failures that are not overridden. */
+export async function runChecks(
+  overrider: Overrider,
+  content: Content,
+  writer: NewVersion["writer"],
+  at: Target,
+): Promise<{ allowed: CheckCode[]; warnings: Warning[] }> {
+  const { kind } = content;
+  if (kind === "BUILTIN") return { allowed: [], warnings: [] };
+  const { start, trusted } = await startingPoints(content.upstream, at.skills.get(at.skillId)?.latest, at);
+  const changes = await readChanges(start, content, at.read);
+  const { findings, warnings } = await checkContent(content, { start, trusted, changes }, at);
+  const slips = kind === "WRITE" || kind === "WRITE_ON_VERSION" ? await checkSlips(content, changes, at) : [];
+  const stale = kind === "WRITE" ? await checkStale(overrider.caller, writer, content, changes, at) : [];
+  const outcome = applyOverrides([...findings, ...stale, ...slips], overrider);
+  return { allowed: outcome.allowed, warnings: [...outcome.warnings, ...warnings] };
+}
+
+/** The warnings that a save got from its checks, for a retry that is answered from its receipt. */
+export async function warningsOfSaved(project: Project, version: Version, previous: Version | undefined) {
+  const at = { project, skills: project.view.skills, read: project.contents.read };
+  const content = { ...sideOf(version), changeSummary: version.changeSummary };
+  const points = await startingPoints(version.upstream, previous, at);
+  const changes = await readChanges(points.start, content, at.read);
+  const { findings, warnings } = await checkContent(content, { ...points, changes }, at);
+  return [...findings.filter(({ check }) => check === "RUNS_COMMANDS").map(commandWarning), ...warnings];
+}
