@@ -35,7 +35,7 @@ const COLUMNS = {
     allowed: "plain",
   },
   Label: { name: "plain" },
-  ScanRecord: { origin: "plain", source: "plain", files: "files", drafts: "files", outgrown: "plain" },
+  ScanRecord: { origin: "plain", source: "plain", files: "files", uncommittedCopies: "files", outgrown: "plain" },
   LastCommit: { key: "plain", origin: "plain", path: "plain", revision: "plain", earlier: "plain" },
   Agent: { owner: "plain", defaultLabel: "plain" },
   Load: { follows: "plain" },

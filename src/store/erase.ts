@@ -22,13 +22,13 @@ type Holder = (client: Client, project: string) => AsyncIterable<readonly FileEn
 /** What erases each column. Each function runs once, in this order, and reads what those before it left. */
 const ERASERS: ForEachColumn<"content" | "files", Eraser> = {
   Version: { description: emptyVersions, config: emptyVersions, changeSummary: emptyVersions, files: pruneFileLists },
-  ScanRecord: { files: hideScannedPaths, drafts: hideScannedPaths },
+  ScanRecord: { files: hideScannedPaths, uncommittedCopies: hideScannedPaths },
   Blob: { bytes: deleteUnheldBlobs },
 };
 
 const HOLDERS: ForEachColumn<"files", Holder> = {
   Version: { files: filesOfVersions },
-  ScanRecord: { files: filesOfScans, drafts: filesOfScans },
+  ScanRecord: { files: filesOfScans, uncommittedCopies: filesOfScans },
 };
 
 function distinct<T>(byModel: Record<string, Record<string, T>>): Set<T> {
@@ -78,7 +78,7 @@ async function hideScannedPaths(client: Client, { project, skillId }: Redaction)
   const files = parseFiles(record.files).map((file) => (surviving.has(file.path) ? file : hidePath(file)));
   await client.scanRecord.updateMany({
     where,
-    data: { files: JSON.stringify(files), drafts: "[]" },
+    data: { files: JSON.stringify(files), uncommittedCopies: "[]" },
   });
 }
 
@@ -107,7 +107,7 @@ async function* filesOfScans(client: Client, project: string): ReturnType<Holder
   const redacted = new Set(erased.map(({ skillId }) => skillId));
   for (const record of (await client.scanRecord.findMany({ where: { project } })).map(toScanRecord)) {
     if (redacted.has(record.skillId)) continue;
-    for (const { files } of [record, ...record.drafts]) yield files;
+    for (const { files } of [record, ...record.uncommittedCopies]) yield files;
   }
 }
 

@@ -117,7 +117,7 @@ export interface ScanRecord {
   readonly source: string;
   readonly files: readonly FileEntry[];
   /** Each checkout's last upload with uncommitted changes, oldest first. It is the merge base for that checkout only. */
-  readonly drafts: readonly { readonly checkout: string; readonly files: readonly FileEntry[] }[];
+  readonly uncommittedCopies: readonly { readonly checkout: string; readonly files: readonly FileEntry[] }[];
   readonly archivePosition: number | null;
   /** It came from an import, so scans of the skills directory leave it alone. */
   readonly uploaded: boolean;

@@ -6,7 +6,7 @@ export function toScanRecord({ project, archivedAt, outgrown, ...row }: ScanReco
   return {
     ...row,
     files: parseFiles(row.files),
-    drafts: JSON.parse(row.drafts),
+    uncommittedCopies: JSON.parse(row.uncommittedCopies),
     archivePosition: archivedAt === null ? null : Number(archivedAt),
     supersededCopies: JSON.parse(outgrown),
   };
@@ -20,7 +20,7 @@ export function toScanRecordRow(
     project,
     ...record,
     files: JSON.stringify(record.files),
-    drafts: JSON.stringify(record.drafts),
+    uncommittedCopies: JSON.stringify(record.uncommittedCopies),
     archivedAt: archivePosition,
     outgrown: JSON.stringify(supersededCopies),
   };

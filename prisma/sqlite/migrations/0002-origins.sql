@@ -1,5 +1,5 @@
 -- AlterTable
-ALTER TABLE "ScanRecord" ADD COLUMN "drafts" TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE "ScanRecord" ADD COLUMN "uncommittedCopies" TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE "ScanRecord" ADD COLUMN "origin" TEXT;
 
 -- AlterTable

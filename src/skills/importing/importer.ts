@@ -63,13 +63,17 @@ export interface Found extends FileSet {
  * only for the working copy that sent them. Other copies treat them as a save made on the server, so the next CI job
  * keeps them unless it takes the skill over.
  */
-export function baseOf({ files, drafts }: ScanRecord, { checkout, takeOver }: Importer): readonly FileEntry[] {
+export function baseOf(
+  { files, uncommittedCopies }: ScanRecord,
+  { checkout, takeOver }: Importer,
+): readonly FileEntry[] {
   return (
-    (drafts.find((draft) => draft.checkout === checkout) ?? (takeOver ? drafts.at(-1) : undefined))?.files ?? files
+    (uncommittedCopies.find((copy) => copy.checkout === checkout) ?? (takeOver ? uncommittedCopies.at(-1) : undefined))
+      ?.files ?? files
   );
 }
 
-/** The folder as its commit has it, which is the base for every working copy that has no draft. */
+/** The folder as its commit has it, which is the base for every working copy that has imported no changes. */
 export function committedSide(found: Found): FileSet | undefined {
   return found.uncommitted && found.importer.checkout !== null ? found.committed : found;
 }

@@ -8,24 +8,24 @@ import { inLineEndingsOf } from "./line-endings.js";
 import { mergeWithStore } from "./merge-with-store.js";
 
 const SUPERSEDED_KEPT = 100;
-const DRAFTS_KEPT = 20;
+const COPIES_KEPT = 20;
 
 /** What to remember of a folder whose import took the skill's files from `before` to `after`. */
 export function nextRecord(
   found: Found,
   before: readonly FileEntry[],
   after: readonly FileEntry[],
-  othersDrafts: ScanRecord["drafts"],
+  othersCopies: ScanRecord["uncommittedCopies"],
 ): ScanRecord {
   const { skillId, files, location, importer } = found;
   const record = found.owns ? found.record : undefined;
   const { checkout, origin } = importer;
-  const drafts = [...othersDrafts, ...(found.uncommitted && checkout !== null ? [{ checkout, files }] : [])];
+  const copies = [...othersCopies, ...(found.uncommitted && checkout !== null ? [{ checkout, files }] : [])];
   const fresh = {
     skillId,
     ...location,
     files: committedSide(found)?.files ?? record?.files ?? [],
-    drafts: drafts.slice(-DRAFTS_KEPT).map(({ checkout, files }) => ({ checkout, files })),
+    uncommittedCopies: copies.slice(-COPIES_KEPT).map(({ checkout, files }) => ({ checkout, files })),
     archivePosition: null,
     uploaded: origin !== null,
   };
@@ -37,25 +37,25 @@ export function nextRecord(
   return { ...fresh, supersededCopies: supersededCopies.slice(-SUPERSEDED_KEPT) };
 }
 
-export type CarriedDraft = FileSet & { checkout: string };
+export type CarriedCopy = FileSet & { checkout: string };
 
 /**
- * A record's `drafts` are the uncommitted changes that working copies have imported. This merges the new commit into
- * each other copy's draft, as `git pull` will there, so that its next import is compared with the right files and can
- * still withdraw its changes. A draft is dropped once the commit includes it or conflicts with it.
+ * A record's `uncommittedCopies` are the working copies that have imported uncommitted changes. This merges the new
+ * commit into each other copy's files, as `git pull` will there, so that its next import is compared with the right
+ * files and can still withdraw its changes. A copy is dropped once the commit includes or conflicts with its changes.
  */
-export async function carryDrafts(
+export async function carryUncommitted(
   project: Project,
   found: Found,
   latest: Version,
   read: ReadBytes,
-): Promise<CarriedDraft[]> {
+): Promise<CarriedCopy[]> {
   const { record, importer } = found;
   if (!record || !found.owns) return [];
   const commit = committedSide(found);
-  const drafts = importer.takeOver ? record.drafts.slice(0, -1) : record.drafts;
-  const carried: CarriedDraft[] = [];
-  for (const { checkout, files } of drafts.filter((draft) => draft.checkout !== importer.checkout)) {
+  const copies = importer.takeOver ? record.uncommittedCopies.slice(0, -1) : record.uncommittedCopies;
+  const carried: CarriedCopy[] = [];
+  for (const { checkout, files } of copies.filter((copy) => copy.checkout !== importer.checkout)) {
     try {
       const sides = commit && { base: record.files, disk: commit, latest: { ...latest, files } };
       const pulled = sides ? await mergeWithStore(project, sides, read, "") : { files, blobs: new Map() };

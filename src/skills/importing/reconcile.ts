@@ -13,14 +13,14 @@ import { readMetadata } from "../versions.js";
 import { baseOf, type Found, type ImportResult, type NameClash } from "./importer.js";
 import { TOP } from "./locations.js";
 import { mergeWithStore } from "./merge-with-store.js";
-import { type CarriedDraft, carryDrafts, nextRecord } from "./next-record.js";
+import { type CarriedCopy, carryUncommitted, nextRecord } from "./next-record.js";
 import { describeClash, isIdenticalCopy, waysOutOfClash } from "./ownership.js";
 
 // An import compares the disk and the store with what it last read, so it can tell which side changed.
 
 type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings" | "clash" | "findings">;
 
-const DRAFT_ADVICE =
+const UNCOMMITTED_ADVICE =
   " The store has changes that another working copy imported before committing them. Import from there again, or drop them with --take-over.";
 
 interface Plan {
@@ -30,7 +30,7 @@ interface Plan {
   restores?: boolean;
   /** The next version, if the disk calls for one. */
   next?: PreparedVersion;
-  carried?: CarriedDraft[];
+  carried?: CarriedCopy[];
 }
 
 /** Whether the folder is just as its record has it, so that its bytes need not be read. */
@@ -98,10 +98,10 @@ async function planImport(project: Project, found: Found, at: Target): Promise<P
   // folder that takes the skill over gets the latest version as its base, which makes the merge a replacement.
   const hasBase = record && (owns || isCopy || (record.uploaded && record.origin === importer.origin));
   const base = hasBase ? baseOf(record, importer) : latest.files;
-  const draftedElsewhere = hasBase && record.drafts.some(({ files }) => files !== base);
-  const advice = `Make them agree there, then ${again}.${draftedElsewhere ? DRAFT_ADVICE : ""}`;
+  const uncommittedElsewhere = hasBase && record.uncommittedCopies.some(({ files }) => files !== base);
+  const advice = `Make them agree there, then ${again}.${uncommittedElsewhere ? UNCOMMITTED_ADVICE : ""}`;
   const merged = await mergeWithStore(project, { base, disk: found, latest }, at.read, advice);
-  const carried = await carryDrafts(project, found, latest, at.read);
+  const carried = await carryUncommitted(project, found, latest, at.read);
   if (sameFiles(merged.files, latest.files)) return { restores, carried };
   if (skill.archived && !restores)
     refuse("ARCHIVED", `It differs on disk, but is archived. Restore it, then ${again}.`);
