@@ -69,7 +69,7 @@ describe("what a save introduces", () => {
     const miss = { skillId, ...edit(`Use ${KEY} there`, "x", "notes.md") };
     const errors = await editor.refusal("updateSkill", miss, "message excerpts { text }");
     expect(errors[0].excerpts).toEqual([{ text: "Use (secret) here" }]);
-    expect(errors[0].message).not.toContain(KEY_BODY);
+    expect(errors[0].message).not.toContain(KEY_BODY.slice(-10));
     expect(await allowedBy(editor, { ...put({ "moved.md": KEY }), deleteFiles: ["notes.md"] })).toEqual([]);
     await editor.update(skillId, { deleteFiles: ["moved.md"] });
     expect(await failures(editor, { toVersion: 2 }, "revertSkill")).toEqual(["SECRET"]);

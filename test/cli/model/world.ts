@@ -64,7 +64,7 @@ export class World {
     const kept = paths.filter((path) => pathsOf(after).includes(path));
     const { fileChanges } = put(Object.fromEntries(kept.map((path) => [path, render(path, after)])));
     const deleteFiles = paths.filter((path) => !kept.includes(path));
-    await this.admin.update(`project/${name}`, { fileChanges, deleteFiles });
+    await this.admin.update(`project/${name}`, { fileChanges, deleteFiles, allow: ["STALE", "SHRUNK"] });
     this.tell(`server saves ${name}`);
     expect((await this.look())[name]).toEqual(after);
   }

@@ -6,7 +6,7 @@ import { findShrunk, halvedPaths } from "../../../dist/format/checks/slips/shrun
 import { slipFindings } from "../../../dist/format/checks/slips/slips.js";
 import { seeded } from "../fidelity/outline.js";
 import { GARBLINGS, NOTES } from "./samples.js";
-import { tryWrites } from "./stale-writes.js";
+import { donorLines, tryWrites } from "./stale-writes.js";
 
 const program = new Command("node test/format/slips/measure.js")
   .argument("<folder>", "searched for skills, at any depth")
@@ -23,6 +23,8 @@ const files = readdirSync(folder, { recursive: true })
   .filter((path) => statSync(join(folder, path)).isFile())
   .map((path) => ({ path, bytes: readFileSync(join(folder, path)) }));
 const skills = files.filter(({ path }) => basename(path) === "SKILL.md").map(({ bytes }) => bytes.toString());
+
+const donor = donorLines(skills);
 
 const tallies = {};
 function tally(name, right, detail) {
@@ -63,7 +65,7 @@ for (const source of skills) {
   );
 
   for (let round = 0; round < rounds; round++) {
-    for (const { kind, stale, refused, rightBase } of tryWrites(source, random.pick(skills), random)) {
+    for (const { kind, stale, refused, rightBase } of tryWrites(source, donor, random)) {
       tally(stale ? `STALE caught: ${kind}` : `STALE passed: ${kind}`, refused === stale);
       tally(stale ? "STALE caught: all" : "STALE passed: all", refused === stale);
       if (stale && refused) tally("STALE names the very base", rightBase);

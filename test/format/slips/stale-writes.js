@@ -3,7 +3,7 @@ import { findStaleness } from "../../../dist/format/checks/slips/stale.js";
 
 const WORD = /[A-Za-z]{3,}/g;
 
-/** Ways to change a text. New words and lines come from `donor`, the lines of another skill. */
+/** Ways to change a text. New words and lines come from `donor`, the lines of other skills. */
 function changesWith(random, donor) {
   const newLine = () => random.pick(donor);
   const newWord = () => random.pick(newLine().match(WORD));
@@ -36,9 +36,11 @@ function changesWith(random, donor) {
 
 const textOf = (lines) => lines.filter((line) => line.trim()).join("\n");
 
+export const donorLines = (sources) =>
+  sources.flatMap((text) => text.split("\n")).filter((line) => line.match(WORD)?.length >= 3);
+
 /** Yields `{ kind, stale, refused, rightBase }` for each kind of write, on one random history. */
-export function* tryWrites(source, donorSource, random) {
-  const donor = donorSource.split("\n").filter((line) => line.match(WORD)?.length >= 3);
+export function* tryWrites(source, donor, random) {
   const { change, reword, newLine } = changesWith(random, donor);
   const versions = [{ lines: source.trimEnd().split("\n"), byOther: true }];
   const save = (byOther) => versions.unshift({ lines: change(versions[0].lines), byOther });

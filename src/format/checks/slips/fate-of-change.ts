@@ -44,7 +44,8 @@ export class Comparison {
   fateOf({ beforeStart, beforeEnd, afterStart, afterEnd }: LineChange): Fate | undefined {
     const { written, older, latest } = this;
     const [was, is] = [older.filled(beforeStart, beforeEnd), latest.filled(afterStart, afterEnd)];
-    const lost = was.filter((line) => !latest.count(older.key(line)) && HAS_WORD.test(older.text(line)));
+    const isFewer = (line: number, than: LineTally) => latest.count(older.key(line)) < than.count(older.key(line));
+    const lost = was.filter((line) => isFewer(line, older) && HAS_WORD.test(older.text(line)));
     const gained = is.filter((line) => !older.count(latest.key(line)) && HAS_WORD.test(latest.text(line)));
     const held = gained.filter((line) => written.count(latest.key(line)));
     if (held[0] !== undefined) {
@@ -64,7 +65,7 @@ export class Comparison {
     const [isAsBefore, isAsNow] = [this.#holds(oldPairs, older, latest), this.#holds(newPairs, latest, older)];
     if (isAsBefore !== isAsNow) return isAsNow ? { outcome: "kept", keys } : undone;
     if (lost.length > 0) {
-      const isBack = 2 * lost.filter((line) => written.count(older.key(line))).length >= lost.length;
+      const isBack = 2 * lost.filter((line) => isFewer(line, written)).length >= lost.length;
       return isBack || this.#hasOldWording(lost, gained) ? undone : undefined;
     }
     return gained.length > 0 && this.#lacksInsertion(gained, above, below) ? { outcome: "dropped", keys } : undefined;

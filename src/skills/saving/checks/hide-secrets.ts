@@ -14,7 +14,12 @@ function problemWithoutSecrets(problem: Problem): Problem {
     line,
     text: passageWithoutSecrets(text),
   }));
-  return { ...warningWithoutSecrets(problem), excerpts };
+  // A missed edit's message quotes a few words of its excerpt, which may start or end inside a secret.
+  const secrets = (problem.excerpts ?? []).flatMap(({ text }) => [...findSecrets(text)]);
+  const message = withoutSecrets(problem.message).replace(/[\w+/=-]{8,}/g, (word) =>
+    secrets.some(({ identity }) => identity.includes(word)) ? "(secret)" : word,
+  );
+  return { ...warningWithoutSecrets({ ...problem, message }), excerpts };
 }
 
 /** A private key spans lines, and cannot be cut out as a token can. */
