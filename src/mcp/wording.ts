@@ -51,7 +51,7 @@ export function describeFidelity({ verdict, coverage, missing, edited }: Fidelit
   const parts = [`Fidelity: ${verdict}. ${Math.floor(coverage * 100)}% of the source's words survive.`];
   if (missing.length > 0) {
     parts.push(
-      "You are not done. Port these missing passages word for word, and pass the same verbatim_source again. Leave one out only if the cut was meant.",
+      "You are not done. These passages are missing or lack a word. Port them word for word, and pass the same verbatim_source again. Leave one out only if the cut was meant.",
       asManyAsFit(missing.map(describeSegment), "\n"),
     );
   }

@@ -28,8 +28,6 @@ describe.each(["english", "chinese", "japanese"])("mechanical ports of the %s sa
 });
 
 test.each([
-  ["Do not water", "Do water", 8],
-  ["Never leave", "Leave", 18],
   ["Check seals", "Never check seals", 29],
   ["Check seals", "Check hoses", 29],
   ["## Limits", "## Quotas", 20],

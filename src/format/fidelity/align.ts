@@ -1,6 +1,6 @@
-import type { Claims } from "./claims.js";
+import type { Claims, Pair } from "./claims.js";
 import type { Passage } from "./passages.js";
-import { Break, type Range } from "./words.js";
+import { Break, type Range, type Words } from "./words.js";
 
 /** Words of the source, and those that stand in their place. Either range may be empty. */
 export interface Difference {
@@ -10,6 +10,7 @@ export interface Difference {
 
 export interface Alignment extends Range {
   kept: number;
+  pairs: Pair[];
   differences: Difference[];
 }
 
@@ -39,11 +40,11 @@ export function align(claims: Claims, passage: Passage, window: Range, expected:
     if (removed.from < removed.to || added.from < added.to) differences.push({ removed, added });
     behind = pair;
   }
-  return { from, to, kept: pairs.length, differences };
+  return { from, to, kept: pairs.length, pairs, differences };
 }
 
 /** The best chain of equal words, by dynamic programming. */
-function pairUp(claims: Claims, passage: Passage, window: Range, expected: number): { source: number; port: number }[] {
+function pairUp(claims: Claims, passage: Passage, window: Range, expected: number): Pair[] {
   const { source, port } = claims;
   const rows = passage.to - passage.from;
   const width = window.to - window.from + 1;
@@ -94,9 +95,10 @@ function pairUp(claims: Claims, passage: Passage, window: Range, expected: numbe
 }
 
 /** How many unclaimed words beyond `edge` stand in for the words that one end of the passage lacks. */
-function replacement(claims: Claims, passage: Passage, lacking: Range, edge: number, step: 1 | -1): number {
+export function replacement(claims: Claims, passage: Passage, lacking: Range, edge: number, step: 1 | -1): number {
   if (lacking.from === lacking.to) return 0;
   const { source, port } = claims;
+  const { header } = passage;
   const wanted = source.weight(lacking.from, lacking.to);
   const ownBreak = source.breakBefore(step === 1 ? lacking.from : lacking.to);
   const stop = passage.role === "code" ? Break.line : Break.sentence;
@@ -106,9 +108,20 @@ function replacement(claims: Claims, passage: Passage, lacking: Range, edge: num
     const at = step === 1 ? boundary : boundary - 1;
     const strength = port.breakBefore(boundary);
     if (!claims.isFree(at)) break;
-    if (count === 0 ? strength > Math.max(ownBreak, Break.line) : strength >= stop) break;
+    // In a record, a cell's replacement is on the next line, after its column's name.
+    const isName = (word: number) =>
+      !!header && source.ids.subarray(header.from, header.to).includes(port.ids[word] ?? 0);
+    if (isName(at) && weight === 0) continue;
+    if (count > 0 && weight === 0 && isName(at - step) && (step === -1 || strength < Break.line)) {
+      weight += port.weight(at);
+      continue;
+    }
+    const wrapped = strength === Break.line && passage.role !== "code" && !startsUpperCase(port, boundary);
+    if (count === 0 ? strength > ownBreak && !wrapped : strength >= stop) break;
     if (strength === Break.line && count > 0 && weight >= wanted && passage.role !== "opening") break;
     weight += port.weight(at);
   }
   return count;
 }
+
+const startsUpperCase = (words: Words, at: number) => /\p{Lu}/u.test(words.text.charAt(words.start(at)));

@@ -1,9 +1,10 @@
 import type { Excerpt } from "../../errors/refusal.js";
 import { Claims } from "./claims.js";
-import { ExactMatcher } from "./exact.js";
+import { findReindented } from "./indentation.js";
 import { Lines } from "./lines.js";
 import { Lookalikes } from "./lookalikes.js";
-import { NearMatcher } from "./near.js";
+import { withoutMarkup } from "./markup/plain.js";
+import { matchPassages } from "./match.js";
 import { type Passage, passagesOf } from "./passages.js";
 import { Port, type PortFile } from "./port.js";
 import { isEdited } from "./wording.js";
@@ -27,29 +28,28 @@ export interface FidelityReport {
 
 /** Reports whether every passage of the source survives in the text files, all of them taken together. */
 export function checkFidelity(source: string, files: readonly PortFile[]): FidelityReport {
-  const words = new Words(source);
-  const lines = new Lines(source);
-  const passages = passagesOf(words, lines);
   const port = new Port(files);
+  const plain = withoutMarkup(source, port.lines.text);
+  const [words, portWords] = [new Words(plain.source.text), new Words(plain.port.text)];
+  const passages = passagesOf(words, new Lines(words.text));
 
-  // The surest matches come first, and each step narrows the choices of the next.
-  const claims = new Claims(words, port.words, passages);
-  const exact = new ExactMatcher(claims);
-  const near = new NearMatcher(claims, exact);
-  exact.matchUnique();
-  near.matchInPlace();
-  exact.matchRest();
-  near.matchRest();
-  const wordless = matchWordless(claims, passages, port.lines);
+  const claims = new Claims(words, portWords, passages);
+  matchPassages(claims);
+  const wordless = matchWordless(claims, passages, new Lines(portWords.text));
+  const reindented = findReindented(claims);
 
-  const segment = ({ start, end }: Passage, nearest?: Excerpt): FidelitySegment => ({
-    text: source.slice(start, end),
-    line: lines.lineOf(start) + 1,
-    ...(nearest && { nearest }),
-  });
-  const excerpt = (range?: Range) => range && port.excerpt(port.words.start(range.from), port.words.end(range.to - 1));
+  const lines = new Lines(source);
+  const segment = (passage: Passage, nearest?: Excerpt): FidelitySegment => {
+    const { start, end } = plain.source.origin(passage.start, passage.end);
+    return { text: source.slice(start, end), line: lines.lineOf(start) + 1, ...(nearest && { nearest }) };
+  };
+  const excerptAt = (from: number, to: number) => {
+    const { start, end } = plain.port.origin(from, to);
+    return port.excerpt(start, end);
+  };
+  const excerpt = (range?: Range) => range && excerptAt(portWords.start(range.from), portWords.end(range.to - 1));
   const missing = wordless.missing.map((passage) => segment(passage));
-  const edited = [...wordless.edited].map(([passage, { start, end }]) => segment(passage, port.excerpt(start, end)));
+  const edited = [...wordless.edited].map(([passage, { start, end }]) => segment(passage, excerptAt(start, end)));
   let unclaimed: Lookalikes | undefined;
   let anywhere: Lookalikes | undefined;
   let [total, kept] = [0, 0];
@@ -60,7 +60,7 @@ export function checkFidelity(source: string, files: readonly PortFile[]): Fidel
     total += weight;
     if (match) {
       kept += share(match);
-      if (isEdited(claims, passage, match)) edited.push(segment(passage, excerpt(match)));
+      if (reindented.has(passage) || isEdited(claims, passage, match)) edited.push(segment(passage, excerpt(match)));
       continue;
     }
     unclaimed ??= new Lookalikes(claims, claims.taken);

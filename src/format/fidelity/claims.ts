@@ -1,3 +1,5 @@
+import { type Label, spareLabels } from "./labels.js";
+import { LightWords } from "./light-words.js";
 import type { Passage } from "./passages.js";
 import type { Range, Words } from "./words.js";
 
@@ -15,16 +17,31 @@ export interface Match extends Range {
   kept: number;
   /** The passage's second part, if something stands between the two. */
   rest?: Range;
+  /** Which word is which, unless they are all there with nothing between them. */
+  pairs?: Pair[];
+  /** Whether to list it as edited, where the way that it was found settles that. */
+  listed?: boolean;
+}
+
+/** A word of the source and its copy in the port. */
+export interface Pair {
+  source: number;
+  port: number;
 }
 
 /** Word comparisons that one check may spend on searching. What is unmatched by then counts as missing. */
 const SEARCH_STEPS = 150_000_000;
 const MOST_SKIPPED = 32;
+const SUMMARY = /^\uFEFF?---\r?\n(?:name:.*\r?\n)?description:.*(?:\r?\n[ \t].*){0,40}/;
 
 /** Which words of the port each passage has claimed. No word is claimed twice, so a twin cannot stand in. */
 export class Claims {
   readonly claimants: Claimant[];
   readonly taken: Uint8Array;
+  readonly light: LightWords;
+  #spareLabels?: Map<number, Label>;
+  headersWait = true;
+  readonly #summaryEnd: number;
   #steps = SEARCH_STEPS;
 
   constructor(
@@ -33,11 +50,23 @@ export class Claims {
     passages: readonly Passage[],
   ) {
     this.taken = new Uint8Array(port.length);
+    this.#summaryEnd = SUMMARY.exec(port.text)?.[0].length ?? 0;
+    this.light = new LightWords(source);
     this.claimants = passages.filter(({ from, to }) => from < to).map((passage) => ({ passage }));
     this.claimants.forEach((claimant, index, all) => {
       claimant.previous = index > 0 ? all[index - 1] : undefined;
       claimant.next = all[index + 1];
     });
+  }
+
+  get spareLabels(): Map<number, Label> {
+    this.#spareLabels ??= spareLabels(this.source, this.port);
+    return this.#spareLabels;
+  }
+
+  /** Those that the looser searches may look for. A table's header waits until its rows have been found. */
+  waiting(): Claimant[] {
+    return this.unmatched().filter(({ passage, next }) => !this.headersWait || next?.passage.header !== passage);
   }
 
   unmatched(): Claimant[] {
@@ -54,6 +83,21 @@ export class Claims {
     claimant.match = match;
     this.taken.fill(1, match.from, match.to);
     if (match.rest) this.taken.fill(1, match.rest.from, match.rest.to);
+  }
+
+  /** Frees the words that were added inside matched passages, where another passage or a header may have moved. */
+  releaseAdditions(): void {
+    for (const { match } of this.claimants) {
+      match?.pairs?.forEach((pair, index, pairs) => {
+        const before = pairs[index - 1];
+        if (before?.source === pair.source - 1) this.taken.fill(0, before.port + 1, pair.port);
+      });
+    }
+  }
+
+  /** Whether a word is in the port's name or description, which repeat the source's words without porting them. */
+  inSummary(at: number): boolean {
+    return this.port.start(at) < this.#summaryEnd;
   }
 
   isFree(at: number): boolean {

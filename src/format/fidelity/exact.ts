@@ -44,6 +44,8 @@ export class ExactMatcher {
       const [only, another] = found;
       if (only !== undefined && another === undefined) this.#claim(claimant, only);
     }
+    const [first] = claims.claimants;
+    if (first?.passage.optional) this.#follow(first, 1);
     for (const claimant of claims.claimants) if (claimant.match) this.spread(claimant);
   }
 
@@ -95,7 +97,10 @@ export class ExactMatcher {
     const expected = step === 1 ? claims.expectedStart(claimant) : claims.expectedEnd(claimant);
     if (match || expected === undefined) return false;
     const size = passage.to - passage.from;
-    for (const edge of [claims.skipWeightless(expected, step), expected]) {
+    const edges = [claims.skipWeightless(expected, step), expected];
+    // A line of code may itself begin like a list item.
+    if (claims.source.weight(step === 1 ? passage.from : passage.to - 1) === 0) edges.reverse();
+    for (const edge of edges) {
       const from = step === 1 ? edge : edge - size;
       if (claims.run(passage, from) < size || this.#isPatchwork(passage, from)) continue;
       // Without a break at its far end, these words may be the beginning of a longer passage.

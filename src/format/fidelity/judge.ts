@@ -1,12 +1,12 @@
 import type { Alignment, Difference } from "./align.js";
 import type { Claimant, Claims } from "./claims.js";
+import { isLoss, isSpare, positions } from "./losses.js";
+import { spansRows } from "./tables.js";
 import type { Range } from "./words.js";
 
 /** How well an alignment's place vouches for it. The better the place, the more its words may differ. */
 export const Place = { alone: 0, amongMatches: 1, besideNeighbour: 2, betweenNeighbours: 3 } as const;
 
-const NEGATION =
-  /^(?:(?:do|does|must|should)?(?:not|nt|never)|no|avoid|不[要得能可应應]?|[请請切]?勿|禁止|[别別没沒未非无無]|没有|ない|ません)$/;
 /** The weight of one word, or of up to four characters of an unspaced script. */
 const ONE_WORD = 1.6;
 
@@ -37,15 +37,20 @@ export function isSmallEdit(
 ): boolean {
   const { source, port } = claims;
   const { passage } = claimant;
-  const total = source.weight(passage.from, passage.to);
+  if (passage.role !== "field" && claims.inSummary(alignment.from) && !claims.inSummary(alignment.to - 1)) return false;
+  if (passage.role === "row" && spansRows(port, alignment)) return false;
+  const labels = (range: Range) =>
+    positions(range).reduce((sum, at) => sum + (claims.spareLabels.has(at) ? source.weight(at) : 0), 0);
+  const total = source.weight(passage.from, passage.to) - labels(passage) || source.weight(passage.from, passage.to);
   const place = placeOf(claims, claimant, alignment);
   const seen = new Set<string>();
-  let [changed, lost, inserted, gone] = [0, 0, 0, 0];
+  let [changed, inserted, gone] = [0, 0, 0];
 
   for (const difference of alignment.differences) {
     const { removed, added } = difference;
     const [before, after] = [source.spell(removed), port.spell(added)];
     if (before === after) continue;
+    if (isLoss(claims, passage, difference)) return false;
     const [out, into] = [source.weight(removed.from, removed.to), port.weight(added.from, added.to)];
     const key = replacementKey(claims, difference);
     const replaced = before !== "" && after !== "";
@@ -53,28 +58,16 @@ export function isSmallEdit(
     inserted += Math.max(0, into - out);
     if (replaced && seen.has(key)) continue;
     seen.add(key);
-    gone += out;
-    if (NEGATION.test(before) && alignment.kept > 0) {
-      changed += Math.min(out, 0.5);
-      continue;
-    }
-    changed += out;
-
-    const atEnd = removed.to === passage.to;
-    const brokenOff = atEnd && before.length > after.length + 2 && before.startsWith(after);
-    const loss = into === 0 || brokenOff ? out : out <= 2 ? 0 : Math.max(0, out - into);
-    const atEdge = atEnd || removed.from === passage.from;
-    if (atEdge ? loss > 1.2 || loss > total * (atEnd ? 0.24 : 0.25) : loss > 2) return false;
-    lost += loss;
+    gone += out - labels(removed);
+    for (const at of positions(removed)) if (!isSpare(claims, passage, at, true)) changed += source.weight(at);
   }
 
-  if (lost > Math.max(1, total * 0.2)) return false;
-  if (place === Place.alone) return total >= 3 && changed <= (total >= 6 ? total * 0.2 : 0) && inserted <= total;
+  if (place === Place.alone) return total >= 3 && changed <= (total >= 4 ? total * 0.3 : 0) && inserted <= total;
   if (inserted > Math.max(place === Place.betweenNeighbours ? 24 : 6, total * 2)) return false;
   if (gone > total * 0.7) {
     // A one-word heading or item that was changed has only its place to show for itself.
     const enclosed = place >= Place.besideNeighbour && alignment.from < alignment.to;
     return enclosed && total <= ONE_WORD && inserted <= (place === Place.betweenNeighbours ? 1 : 0);
   }
-  return changed <= Math.max(place === Place.betweenNeighbours ? 2 : ONE_WORD, total * 0.35);
+  return changed <= Math.max(place === Place.betweenNeighbours ? 2 : ONE_WORD, total * 0.4);
 }

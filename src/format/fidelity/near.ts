@@ -30,7 +30,7 @@ export class NearMatcher {
 
   matchRest(): void {
     const { claims } = this;
-    let waiting = claims.unmatched();
+    let waiting = claims.waiting();
     if (waiting.length === 0) return;
     const lookalikes = new Lookalikes(claims, claims.taken);
     for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -47,14 +47,14 @@ export class NearMatcher {
         if (found) this.#accept(claimant, found);
       }
       for (const claimant of waiting) if (!claimant.match) matchInTwoParts(claims, claimant, lookalikes);
-      const left = claims.unmatched();
+      const left = claims.waiting();
       if (left.length === waiting.length) return;
       waiting = left;
     }
   }
 
-  #accept(claimant: Claimant, { from, to, kept, differences }: Alignment): void {
-    this.claims.claim(claimant, { from, to, kept });
+  #accept(claimant: Claimant, { from, to, kept, pairs, differences }: Alignment): void {
+    this.claims.claim(claimant, { from, to, kept, pairs });
     for (const key of new Set(differences.map((difference) => replacementKey(this.claims, difference)))) {
       this.#renames.set(key, (this.#renames.get(key) ?? 0) + 1);
     }
@@ -83,7 +83,7 @@ export class NearMatcher {
       candidates.push(align(claims, passage, this.#freeAround(at, start, size), start));
     }
     for (const added of [this.#lineFrom(start, 1), this.#lineFrom(end, -1)]) {
-      if (added) candidates.push({ ...added, kept: 0, differences: [{ removed: passage, added }] });
+      if (added) candidates.push({ ...added, kept: 0, pairs: [], differences: [{ removed: passage, added }] });
     }
     return candidates
       .filter((found): found is Alignment => !!found && isSmallEdit(claims, claimant, found, this.#renames))

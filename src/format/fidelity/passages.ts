@@ -1,5 +1,6 @@
 import { type Role, rolesOf } from "./line-roles.js";
 import type { Lines } from "./lines.js";
+import { markerLength } from "./markers.js";
 import type { Range, Words } from "./words.js";
 
 /** A sentence, list item, heading, table row or line of code. Its range is empty if it is only punctuation. */
@@ -9,18 +10,23 @@ export interface Passage extends Range {
   role: Role;
   /** A port may leave it out. It still claims its own copy, which a twin could otherwise pass off as its own. */
   optional: boolean;
+  /** For a row, the first row of its table. */
+  header?: Passage;
 }
 
 /** A longer passage is judged in parts, since aligning one takes the square of its length. */
 const MOST_WORDS = 200;
 
-const MARKERS = /^[\s>]*(?:(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)[ >]*)*(?:#{1,6}(?:[ \t]+|$)|\[[ xX]\] )?/;
 const SENTENCE_END = /[.!?][)\]"'”’*_`]{0,4}(?=\s)|[。！？][。！？」』）”’*_]{0,4}/g;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|etc|approx|incl|Mrs?|Ms|Dr|No)|^\W*\d+|\.\.|\s[!?]?)$/;
-const OWN_LINE = /^(?:[|<\p{Extended_Pictographic}☐□✓✗]|\[[^\]]+\]:|\*\*[^*]+(?:[:：]\*\*|\*\*[:：]))/u;
+const OWN_LINE =
+  /^(?:[|<\p{Extended_Pictographic}☐□✓✗]|\[[^\]]+\]:|"?[\p{L}_][\p{L}\d_-]*"?(?:: |:$|：)|\*\*[^*]+(?:[:：]\*\*|\*\*[:：]))/u;
 const LINE_ENDS_PASSAGE = /(?:[:：>|\\]|:\*\*| {2})$/;
 const NEW_THOUGHT = /^[*_`"[]*[\p{Lu}\d]/u;
 const HAS_WORD = /[\p{L}\p{N}]/u;
+const BETWEEN_TABLES = /\n\r?\n\r?\n\r?\n|^\r?\n\r?\n$/;
+/** A ruler, a table's border or an empty comment. */
+const DECORATION = /^(?!\.{3}$)[\s\-=_*~+|:#^./'"─-╿—–•·]*$/;
 const SHORT_LINE = 50;
 
 export function passagesOf(words: Words, lines: Lines): Passage[] {
@@ -60,7 +66,18 @@ export function passagesOf(words: Words, lines: Lines): Passage[] {
     }
     add(start + from, end, role, optional);
   }
+  linkRows(passages, text);
   return passages;
+}
+
+function linkRows(passages: readonly Passage[], text: string): void {
+  let previous: Passage | undefined;
+  for (const passage of passages) {
+    if (passage.from === passage.to) continue;
+    const follows = previous?.role === "row" && !BETWEEN_TABLES.test(text.slice(previous.end, passage.start));
+    if (passage.role === "row" && follows) passage.header = previous?.header ?? previous;
+    previous = passage;
+  }
 }
 
 /** Paragraphs, and the lines that stand alone, without their list and heading markers. */
@@ -76,17 +93,22 @@ function blocksOf(lines: Lines): { start: number; end: number; role: Role }[] {
     const end = start + content.length;
     const open = blocks.at(-1);
     if (content && !HAS_WORD.test(content)) {
-      blocks.push({ start, end, role: role === "markup" ? role : "code" });
-    } else if (role === "prose" && open?.role === "opening" && isWrapped(previous, content)) open.end = end;
+      blocks.push({
+        start,
+        end,
+        role: role === "markup" || (role !== "code" && DECORATION.test(content)) ? "markup" : "code",
+      });
+    } else if (
+      role === "prose" &&
+      !/[^\s>]/.test(line.slice(0, markers)) &&
+      open?.role === "opening" &&
+      isWrapped(previous, content)
+    )
+      open.end = end;
     else if (content) blocks.push({ start, end, role: role === "prose" ? "opening" : role });
     previous = content;
   });
   return blocks;
-}
-
-/** How much of the line is indentation and quote, list or heading markers. */
-export function markerLength(line: string): number {
-  return MARKERS.exec(line.slice(0, 200))?.[0].length ?? 0;
 }
 
 /** Authors also stack separate statements in one paragraph, a line each. */

@@ -2,7 +2,6 @@ import sortedIndex from "es-toolkit/compat/sortedIndex";
 import type { Excerpt } from "../../errors/refusal.js";
 import { decodeText } from "../../util/text.js";
 import { Lines } from "./lines.js";
-import { Words } from "./words.js";
 
 export interface PortFile {
   path: string;
@@ -17,7 +16,6 @@ const LONGEST_EXCERPT = 2000;
 
 /** The text files of a port, taken together as one text. */
 export class Port {
-  readonly words: Words;
   readonly lines: Lines;
   readonly #paths: string[] = [];
   readonly #starts: number[] = [];
@@ -32,7 +30,6 @@ export class Port {
       this.#starts.push(text.length);
       text += `${content.slice(0, MOST_CHARACTERS - text.length)}\n\n`;
     }
-    this.words = new Words(text);
     this.lines = new Lines(text);
   }
 

@@ -1,86 +1,145 @@
-import type { Claims, Match } from "./claims.js";
+import type { Claims, Match, Pair } from "./claims.js";
+import { EMOJI, isSpare, positions } from "./losses.js";
 import type { Passage } from "./passages.js";
-import { Break, type Words } from "./words.js";
+import { bareCode, plainCode, plainProse, withoutMarkers } from "./symbols.js";
+import { cellAt, cellsOf } from "./tables.js";
+import { Break, type Range, type Words } from "./words.js";
 
-const LINE_MARKERS = /^[ \t>]*(?:(?:[-*+•]|\d{1,9}[.)])[ \t]+)?/gm;
-const QUOTE_MARKERS = /^[ \t>]+/gm;
-/** What prose can gain or lose without saying anything else. A sign or a decimal point is not among it. */
-const STYLE = /(?<!\d)\.|\.(?!\d)|-(?!\d)|(?<=[\p{L}\p{N}-])-|[\s\p{Cf}\p{Pi}\p{Pf}*_`"'#|\\,;:!?()[\]•、。「」『』]/gu;
-const INLINE_CODE = /`([^`]+)`/g;
 const MOST_EDGE = 200;
 
-/** Code without its spacing, and with one kind of quote and dash. */
-export function plainCode(text: string): string {
-  return text
-    .normalize("NFKC")
-    .replace(/[\p{Pd}−]/gu, "-")
-    .replace(/['‘’“”„«»]/g, '"')
-    .replace(/\s+/g, "");
-}
-
-function plainProse(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\p{Pd}−]/gu, "-")
-    .replace(STYLE, "");
-}
-
-/** Whether the match says something that the passage does not: a word, or a symbol such as an operator or a sign. */
+/** Whether the match says something that the passage does not: by a word, a symbol, a space or a cell's column. */
 export function isEdited(claims: Claims, passage: Passage, match: Match): boolean {
+  if (match.listed !== undefined) return match.listed;
   const { source, port } = claims;
   if (match.rest || hasAddedEdge(claims, passage, match)) return true;
+  if (!match.pairs && isCopy(claims, passage, match)) return false;
 
-  // The punctuation around the words may belong to a neighbour, so the passage must lie between two readings.
-  const code = passage.role === "code";
-  const [start, end] = [port.start(match.from), port.end(match.to - 1)];
-  const before = port.text.slice(Math.max(port.end(match.from - 1), start - edgeRoom(source, passage)), start);
-  const after = port.text.slice(end, Math.min(port.start(match.to), end + edgeRoom(source, passage)));
-  const body = port.text.slice(start, end);
-  const least = ownPart(before, code, -1, match.from === 0) + body + ownPart(after, code, 1, false);
-  const most = before + body + after;
-  const original = source.text.slice(passage.start, passage.end);
-  if (least.trim() === original) return false;
+  const pairs = match.pairs ?? positions(passage).map((at) => ({ source: at, port: match.from + at - passage.from }));
+  const [first, last] = [pairs[0], pairs.at(-1)];
+  if (!first || !last || changesWords(claims, passage, match, pairs)) return true;
+  if (passage.role === "row" && changesColumn(claims, passage, pairs)) return true;
 
-  const plain = code ? plainCode : plainProse;
-  const readings = [(text: string) => text, without(QUOTE_MARKERS), without(LINE_MARKERS)];
-  const same = readings.slice(0, 2).some((readSource) => {
-    const wanted = plain(readSource(original));
-    return readings.some((read) => wanted.includes(plain(read(least))) && plain(read(most)).includes(wanted));
-  });
-  return !same || (!code && !keepsInlineCode(original, most));
+  let inCode = passage.role === "code";
+  for (const [index, pair] of pairs.entries()) {
+    const before = pairs[index - 1];
+    const gap = source.text.slice(Math.max(passage.start, source.end(pair.source - 1)), source.start(pair.source));
+    const ticks = passage.role === "code" ? 0 : gap.split("`").length - 1;
+    const adjacent = before?.source === pair.source - 1 && before.port === pair.port - 1;
+    if (adjacent && !(inCode && ticks === 0 ? sameCode : sameProse)(claims, pair)) return true;
+    if (ticks % 2 === 1) inCode = !inCode;
+    if ((inCode || /\s--?$/.test(gap)) && spelling(source, pair.source) !== spelling(port, pair.port)) return true;
+  }
+  return (
+    (first.source === passage.from && changesEdge(claims, passage, first, -1)) ||
+    (last.source === passage.to - 1 && changesEdge(claims, passage, last, 1))
+  );
 }
 
-const without = (markers: RegExp) => (text: string) => text.replace(markers, "");
+const spelling = (words: Words, at: number) => words.slice({ from: at, to: at + 1 }).normalize("NFKC");
 
-function edgeRoom(source: Words, { start, end, from, to }: Passage): number {
-  return MOST_EDGE + Math.max(source.start(from) - start, end - source.end(to - 1));
-}
-
-/** The part of the gap beside a match that is surely its own: the rest of a line of code, or what touches a word. */
-function ownPart(gap: string, code: boolean, side: 1 | -1, opensText: boolean): string {
-  const parts = gap.split(code ? /[\r\n]/ : /[\s。]/);
-  if (parts.length === 1 && !opensText) return "";
-  return (side === 1 ? parts[0] : parts.at(-1)) ?? "";
+/** The common case, which is quick to see: the same characters, from the word before to the word after. */
+function isCopy({ source, port }: Claims, passage: Passage, match: Match): boolean {
+  const same = (offset: number) => source.gapBefore(passage.from + offset) === port.gapBefore(match.from + offset);
+  return same(0) && same(match.kept) && source.slice(passage) === port.slice(match);
 }
 
 /** Whether unclaimed words, such as a "never", were put in the same sentence before or after the match. */
-function hasAddedEdge(claims: Claims, { role }: Passage, { from, to }: Match): boolean {
+function hasAddedEdge(claims: Claims, passage: Passage, { from, to }: Match): boolean {
   const { port } = claims;
-  const apart = role === "opening" ? Break.sentence : Break.line;
+  const apart = passage.role === "opening" ? Break.sentence : Break.line;
   const joins = (at: number, boundary: number) =>
-    claims.isFree(at) && port.weight(at) > 0 && port.breakBefore(boundary) < apart;
+    claims.isFree(at) && isNew(claims, passage, at) && port.breakBefore(boundary) < apart;
   return joins(from - 1, from) || joins(to, to);
 }
 
-function keepsInlineCode(original: string, ported: string): boolean {
-  const readings = [ported, ported.replace(QUOTE_MARKERS, "")].map(plainCode);
-  const spans = Array.from(original.replace(QUOTE_MARKERS, "").matchAll(INLINE_CODE), ([, span]) => span ?? "");
-  return readings.some((text) => {
-    let at = 0;
-    return spans.every((span) => {
-      at = text.indexOf(plainCode(span), at);
-      return at >= 0;
-    });
-  });
+/** A list number is not new, and neither is a column's name beside its cell. */
+function isNew({ source, port }: Claims, { header }: Passage, at: number): boolean {
+  return port.weight(at) > 0 && !(header && source.ids.subarray(header.from, header.to).includes(port.ids[at] ?? 0));
+}
+
+function changesWords(claims: Claims, passage: Passage, match: Match, pairs: readonly Pair[]): boolean {
+  let behind = { source: passage.from - 1, port: match.from - 1 };
+  for (const pair of [...pairs, { source: passage.to, port: match.to }]) {
+    const removed = positions({ from: behind.source + 1, to: pair.source });
+    const added: Range = { from: behind.port + 1, to: pair.port };
+    if (removed.some((at) => !isSpare(claims, passage, at, true) || claims.spareLabels.get(at) === "counter"))
+      return true;
+    if (added.to < added.from || !claims.spend(added.to - added.from)) return true;
+    if (positions(added).some((at) => isNew(claims, passage, at) || isInLink(claims.port, at))) return true;
+    behind = pair;
+  }
+  return false;
+}
+
+const isInLink = (words: Words, at: number) => words.weight(at) === 0 && words.breakBefore(at) < Break.line;
+
+/** Whether a cell now stands in another column, or after the name of another. */
+function changesColumn({ source, port }: Claims, passage: Passage, pairs: readonly Pair[]): boolean {
+  const names = passage.header ? cellsOf(source, passage.header) : [];
+  const cells = cellsOf(source, passage);
+  const shifts = new Set<number>();
+  for (const [index, cell] of cells.entries()) {
+    const pair = pairs.find((candidate) => candidate.source === cell.from);
+    if (!pair) continue;
+    const [before, after] = [cellAt(source, source.start(pair.source)), cellAt(port, port.start(pair.port))];
+    if (before && after) shifts.add(after.column - before.column);
+    if (after || port.breakBefore(pair.port) >= Break.line || pairs.some((other) => other.port === pair.port - 1))
+      continue;
+    const named = names.filter((name) => source.ids[name.to - 1] === port.ids[pair.port - 1]);
+    const isOwn = (name: Range) =>
+      before ? cellAt(source, source.start(name.from))?.column === before.column : name === names[index];
+    if (named.length > 0 && !named.some(isOwn)) return true;
+  }
+  const separators = (words: Words, at: number) => words.gapBefore(at).match(/^[\t,;]+$/)?.[0].length;
+  const skipsCell = (pair: Pair) =>
+    (separators(source, pair.source) ?? Number.NaN) - (separators(port, pair.port) ?? Number.NaN);
+  return shifts.size > 1 || pairs.some(skipsCell);
+}
+
+function sameCode({ source, port }: Claims, pair: Pair): boolean {
+  const [before, after] = [source.gapBefore(pair.source), port.gapBefore(pair.port)];
+  return [after, withoutMarkers(after)].some((reading) =>
+    [before, withoutMarkers(before)].some(
+      // A call that is wrapped gains spaces at its brackets.
+      (own) =>
+        plainCode(own) === plainCode(reading) || (/[(,[{]\s*\n/.test(after) && bareCode(own) === bareCode(reading)),
+    ),
+  );
+}
+
+function sameProse({ source, port }: Claims, pair: Pair): boolean {
+  const [before, after] = [source.gapBefore(pair.source), port.gapBefore(pair.port)];
+  if (before === after) return true;
+  const [left, right] = [source.word(pair.source - 1), source.word(pair.source)];
+  // "z.B." and "z. B." are one abbreviation.
+  if (/^\p{L}\p{L}$/u.test(left + right) && before.trim() === after.trim()) return true;
+  const plain = (gap: string) => plainProse(gap, left.slice(-1), right.charAt(0));
+  return (
+    plain(before) === plain(after) || (after.includes("\n") && plain(before) === plain(after.replace(/\s+/g, " ")))
+  );
+}
+
+/**
+ * The punctuation around a passage may belong to its neighbour. So the passage's own must be somewhere in the port's
+ * gap, and what surely belongs to the match must be somewhere in the source's.
+ */
+function changesEdge({ source, port }: Claims, passage: Passage, pair: Pair, side: 1 | -1): boolean {
+  const code = passage.role === "code";
+  const plain = (gap: string) =>
+    (code ? plainCode(gap) : side === 1 ? plainProse(gap, "x", "") : plainProse(gap, "", "x")).trim();
+  const own =
+    side === 1
+      ? source.text.slice(source.end(pair.source), passage.end)
+      : source.text.slice(passage.start, source.start(pair.source));
+  const gapOf = (words: Words, at: number) =>
+    side === 1
+      ? words.text.slice(words.end(at), Math.min(words.start(at + 1), words.end(at) + own.length + MOST_EDGE))
+      : words.text.slice(Math.max(words.end(at - 1), words.start(at) - own.length - MOST_EDGE), words.start(at));
+  const [around, gap] = [gapOf(source, pair.source), gapOf(port, pair.port)];
+  if (own.length > MOST_EDGE) return gap.trim() !== around.trim();
+  const lines = withoutMarkers(side === -1 && pair.port === 0 ? `\n${gap}` : gap).split(/[\r\n]/);
+  const ported = lines.length > 1 ? lines : gap.split(/\s/).filter((_, __, parts) => parts.length > 1 && !code);
+  const sure = (side === 1 ? ported[0] : ported.at(-1)) ?? "";
+  const kept = [gap, gap.replace(/\s+/g, " ")].some((reading) => plain(reading).includes(plain(own)));
+  return !kept || ![around, own].some((text) => plain(text).includes(plain(code ? sure : sure.replace(EMOJI, ""))));
 }

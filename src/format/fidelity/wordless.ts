@@ -1,7 +1,8 @@
 import type { Claimant, Claims } from "./claims.js";
 import type { Lines } from "./lines.js";
-import { markerLength, type Passage } from "./passages.js";
-import { plainCode } from "./wording.js";
+import { markerLength } from "./markers.js";
+import type { Passage } from "./passages.js";
+import { bareCode } from "./symbols.js";
 
 interface BareLine {
   start: number;
@@ -87,7 +88,7 @@ function indent(text: string, at: number): number {
 }
 
 function symbolsOf(line: string): string {
-  return plainCode(line.slice(markerLength(line)) || line);
+  return bareCode(line.slice(markerLength(line)) || line);
 }
 
 function withNeighbours(claims: Claims, passages: readonly Passage[]): Waiting[] {
@@ -124,5 +125,5 @@ function isJoined({ source, port }: Claims, passage: Passage, gap: number | unde
   const start = source.end(passage.from - 1);
   if (gap === undefined || source.start(passage.from) - start > LONGEST_GAP) return false;
   const found = port.text.slice(port.end(gap - 1), Math.min(port.start(gap), port.end(gap - 1) + 2 * LONGEST_GAP));
-  return plainCode(found).startsWith(plainCode(source.text.slice(start, source.start(passage.from))));
+  return bareCode(found).startsWith(bareCode(source.text.slice(start, source.start(passage.from))));
 }

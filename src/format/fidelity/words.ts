@@ -1,3 +1,5 @@
+import { LONGEST_MARKER, markerLength } from "./markers.js";
+
 /** What separates a word from the one before it, weakest first. A line break may be only a wrap. */
 export const Break = { space: 0, punctuation: 1, line: 2, sentence: 3 } as const;
 
@@ -14,12 +16,11 @@ const WORD = new RegExp(
   String.raw`(${FENCE_LINE})|([${UNSPACED}]\p{M}{0,8})|${LETTER}(?:[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]){0,255}`,
   "gmv",
 );
-const SENTENCE_BREAK = /[.!?…][)\]"'”’*_`]{0,4}\s|[。！？]|\n[ \t>]*(?:[\r\n#|]|[-*+•][ \t])|\r\r/;
+const SENTENCE_BREAK = /[.!?…][)\]"'”’*_`]{0,4}\s|[。！？]|\n[ \t>]*(?:[\r\n#|]|---|[-*+•][ \t])|\r\r/;
 const LINE_BREAK = /[\r\n]/;
-const PUNCTUATION = /[^\s*_`]/;
+const PUNCTUATION = /[^\s*_`]|\t| {2}/;
 const BETWEEN_TERMS = /[\s|,]|\]\(/;
-const BEFORE_LIST_NUMBER = /[\r\n][ \t>#*]*$/;
-const AFTER_LIST_NUMBER = /^\d{1,9}[.)][\s*]/;
+const LONGEST_GAP = 400;
 const NOT_ASCII = /[^ -~]/;
 
 /** Two or three characters of an unspaced script make a word. */
@@ -50,19 +51,17 @@ export class Words {
     let term = 0;
     let termWeight = 0;
     let afterListNumber = false;
+    let markersEnd = 0;
     for (const { 0: word, 1: fence, 2: character, index } of text.matchAll(WORD)) {
       if (fence) continue;
       const gap = count === 0 ? `\n\n${text.slice(0, index)}` : text.slice(this.end(count - 1), index);
       const strength = breakOf(gap);
-      const listNumber =
-        strength >= Break.line &&
-        AFTER_LIST_NUMBER.test(text.slice(index, index + 12)) &&
-        BEFORE_LIST_NUMBER.test(gap.slice(-60));
-      if (character || termWeight === CHARACTER_WEIGHT || gap === " " || endsTerm(gap, termWeight)) {
+      if (strength >= Break.line && LINE_BREAK.test(gap)) markersEnd = endOfMarkers(text, index, gap);
+      const listNumber = index < markersEnd;
+      if (character || afterListNumber || termWeight === CHARACTER_WEIGHT || gap === " " || endsTerm(gap, termWeight)) {
         this.#share(term, count, termWeight);
         term = count;
-        const checkbox = gap.endsWith(" [") && /^x\]/i.test(text.slice(index, index + 2));
-        termWeight = character ? CHARACTER_WEIGHT : listNumber || checkbox || gap.includes("](") ? 0 : 1;
+        termWeight = listNumber ? 0 : character ? CHARACTER_WEIGHT : gap.includes("](") ? 0 : 1;
       }
       ids[count] = hash(word);
       this.#starts[count] = index;
@@ -94,10 +93,24 @@ export class Words {
     return Math.round(sum * 1000) / 1000;
   }
 
+  /** One word, blind to case and Unicode form. */
+  word(at: number): string {
+    return fold(this.text.slice(this.start(at), this.end(at)));
+  }
+
+  /** The spaces and punctuation between a word and the one before it. */
+  gapBefore(at: number): string {
+    return this.text.slice(Math.max(this.end(at - 1), this.start(at) - LONGEST_GAP), this.start(at));
+  }
+
+  slice({ from, to }: Range): string {
+    return this.text.slice(this.start(from), this.end(to - 1));
+  }
+
   /** The letters and digits alone. */
   spell({ from, to }: Range): string {
     let letters = "";
-    for (let at = from; at < to; at++) letters += fold(this.text.slice(this.start(at), this.end(at)));
+    for (let at = from; at < to; at++) letters += this.word(at);
     return letters;
   }
 
@@ -106,6 +119,13 @@ export class Words {
     const each = weight && Math.max(weight / (to - from), LEAST_PART_WEIGHT);
     for (let at = from; at < to; at++) this.#weights[at] = each;
   }
+}
+
+/** Where the markers end on the line that a word is the first of. */
+function endOfMarkers(text: string, word: number, gap: string): number {
+  const start = word - (gap.length - 1 - Math.max(gap.lastIndexOf("\n"), gap.lastIndexOf("\r")));
+  const [line = ""] = text.slice(start, start + LONGEST_MARKER).split(LINE_BREAK, 1);
+  return start + markerLength(line);
 }
 
 function endsTerm(gap: string, termWeight: number): boolean {
@@ -120,7 +140,9 @@ function breakOf(gap: string): number {
 }
 
 function fold(word: string): string {
-  return (NOT_ASCII.test(word) ? word.normalize("NFKC") : word).toLowerCase();
+  if (!NOT_ASCII.test(word)) return word.toLowerCase();
+  // The way through upper case makes one letter of "ß" and "ss", and of the Turkish i with and without its dot.
+  return word.normalize("NFKC").toUpperCase().replaceAll("İ", "I").toLowerCase();
 }
 
 export function mix(hashed: number, value: number): number {

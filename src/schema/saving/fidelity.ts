@@ -4,7 +4,7 @@ import { ExcerptType } from "../user-error.js";
 
 const FidelityVerdictType = enumOf<FidelityReport["verdict"]>("FidelityVerdict", "Whether a ported text survived.", {
   PASS: "Every passage survives, perhaps moved, restyled or slightly edited.",
-  FAIL: "A passage is gone, summarised or cut short. The save still went ahead.",
+  FAIL: "A passage is gone or summarised, or has lost a word, flag or number. The save still went ahead.",
 });
 
 const FidelitySegmentType = builder.objectRef<FidelitySegment>("FidelitySegment").implement({
@@ -29,11 +29,11 @@ export const FidelityReportType = builder.objectRef<FidelityReport>("FidelityRep
     verdict: t.expose("verdict", { description: "FAIL if any passage is missing.", type: FidelityVerdictType }),
     coverage: t.exposeFloat("coverage", { description: "The share of the source's words that survive, 0 to 1." }),
     missing: t.expose("missing", {
-      description: "Dropped or condensed passages: port these again.",
+      description: "Passages that are dropped, condensed or lack a word: port these again.",
       type: [FidelitySegmentType],
     }),
     edited: t.expose("edited", {
-      description: "Passages that survive with a small change. They do not fail the report.",
+      description: "Passages that survive with something replaced or added. They do not fail the report.",
       type: [FidelitySegmentType],
     }),
   }),

@@ -85,9 +85,14 @@ const layouts = {
 
 const WORD = /[A-Za-z]{2,}|\d+|\p{sc=Han}{2}/gu;
 
+/** Changing one of these is renumbering or restyling, and no edit. */
+const NUMBERING_OR_TAG = /^\**(?:(?:Step|Phase|Part|Rule|Section) )?\d[\d.]*[a-z]?(?=[.:) ])|<\/?\w[^<>]*>/gi;
+const blank = (text) => " ".repeat(text.length);
+
 function changeWord(kinds) {
   return (lines, { pick }) => {
-    const body = ({ text }) => text.replace(MARKER, "");
+    const body = ({ kind, text }) =>
+      kind === "code" ? text.replace(MARKER, "") : text.replace(MARKER, "").replace(NUMBERING_OR_TAG, blank);
     const line = pick(lines.filter((line) => kinds.includes(line.kind) && body(line).match(WORD)));
     if (!line) return undefined;
     const { 0: word, index } = pick([...body(line).matchAll(WORD)]);
@@ -111,7 +116,6 @@ const edits = {
   "one word changed in code": changeWord(["code"]),
   "an operator changed": changeFirst(["code"], / [=<>+] /, " != "),
   "a link target changed": changeFirst(["prose", "item"], /\]\([^)]+\)/, "](moved/elsewhere.md)"),
-  'a "not" dropped': changeFirst(["prose", "item"], /\b(?:not|[Nn]ever) |不/, ""),
   "a term renamed throughout": (lines, { pick }) => {
     const term = pick(lines.flatMap(({ text }) => text.match(/\b[a-z]{5,}\b|\p{sc=Han}{2}/gu) ?? []));
     const [pattern, other] = UNSPACED.test(term) ? [term, "斑马"] : [new RegExp(`\\b${term}\\b`, "gi"), "zebra"];
@@ -141,6 +145,7 @@ function changeSentence(change) {
 }
 
 const losses = {
+  'a "not" dropped': changeFirst(["prose", "item"], /\b(?:not|[Nn]ever) |不/, ""),
   "a sentence dropped": changeSentence(() => ""),
   "a list item dropped": dropLine("item"),
   "a table row dropped": dropLine("row"),

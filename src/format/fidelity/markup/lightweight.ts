@@ -1,0 +1,65 @@
+import { becomes, FENCE, type Rule } from "./rule.js";
+
+const title = ([markup]: RegExpExecArray) => `\n${/title=([^|}]*)/.exec(markup)?.[1] ?? ""}\n`;
+
+/** Only markup that is made of words, or that marks code, needs a rule: the check reads past other punctuation. */
+export const LIGHTWEIGHT: Rule[] = [
+  // Markdown's extensions: callouts, anchors, and the labels of reference links and footnotes.
+  becomes(/\[![A-Z]{3,12}\]|^(?::::|!!!) ?\w{1,20}|\{#[\w-]{1,80}\}|\[\^[\w-]{1,40}\]:?/gm, ""),
+  becomes(/(?<=[\p{L} ]\])\[[\w -]{1,40}\]|^\[[\w -]{1,40}\]:(?= +(?:<?https?:|[./]))/gmu, ""),
+  // reStructuredText.
+  becomes(/^ {0,40}\.\. (?:(?:code|code-block|sourcecode|highlight|contents|toctree)::.*|_[\w -]{1,80}:$)/gm, ""),
+  becomes(/^ {0,40}\.\. [\w-]{1,30}::|:[a-z:]{2,20}:(?=`)/gm, ""),
+  becomes(
+    /^ {0,40}:(?:toc\w*|sectnums|icons|linenos|widths?|header-rows|maxdepth|depth|local|align|source-\w+):.*/gm,
+    "",
+  ),
+  // AsciiDoc.
+  becomes(/^\[(?:source|cols|options|width|quote|NOTE|TIP|WARNING|IMPORTANT|CAUTION|[%#.[])[^\n]{0,200}\]$/gm, ""),
+  becomes(/\b(?:link|xref|image|include|kbd|btn|menu|footnote)::?(?=[^\s[]{0,200}\[)/g, ""),
+  // Jira, Confluence and Textile.
+  becomes(/^h[1-6]\. /gm, "# "),
+  becomes(/^(?:bq|bc|p)\. (?=\D)|\{color(?::#?\w{1,20})?\}|\((?:[/x!i]|on|off)\)(?= \p{Lu})/gmu, ""),
+  { pattern: /(?<![{$])\{(?:panel|note|info|tip|warning|quote|expand|toc)(?::[^{}\n]{0,200})?\}/g, replace: title },
+  becomes(/^\{(?:code|noformat)(?::[^{}\n]{0,200})?\}|\{(?:code|noformat)\}$/gm, FENCE),
+  // MediaWiki.
+  becomes(/^\{\|.*|^\|[-}]\r?\n|__[A-Z]{0,5}TOC__|\[\[(?:Category|File):|\{\{\p{L}{2,20}\|(?=\p{Lu})/gmu, ""),
+  becomes(/(?<=[|!] ?)(?:(?:style|class|scope|colspan|rowspan|align)="[^"\n]{0,200}" ?){1,5}\|/g, ""),
+  { pattern: /^!(?=.* !! ).*/gm, replace: ([header]) => header.replace(/^!| !! /g, "| ") },
+  // Org.
+  becomes(/^ {0,40}#\+(?:begin|end)_(?:src|example).*/gim, FENCE),
+  becomes(/^ {0,40}(?:#\+(?:(?:startup|options):.*|\w{1,20}:?)|:(?:PROPERTIES|END|LOGBOOK):)/gim, ""),
+  // BBCode.
+  becomes(/\[\/?(?:[biu]|list|quote|code|color|size|url|img|center|table|t[rdh])(?:=[#\w]{1,20})?\](?![([])/gi, ""),
+  becomes(/\[(?:url|quote)=/gi, "["),
+  // A manual page's head says its name twice.
+  becomes(/ {2}([\w-]{1,40}\(\d\))$(?<=^\1.{1,200})/gm, ""),
+  // Perl's POD.
+  becomes(/^=(?:head\d|item|over.*|back|cut|pod)/gm, ""),
+  // Chat and subtitles: names for emoji, the ids in mentions, and time stamps.
+  becomes(/(?<!\S):[a-z][a-z_]{2,30}:(?=[ \t]+[*_]*\p{Lu}|[ \t]*$)|(?<=<[#@])[A-Z\d]{6,20}\|/gmu, ""),
+  becomes(/^\[\d\d?:\d\d(?::\d\d)?(?: [AP]M)?\](?= [\p{L} .]{1,30}:)|^WEBVTT$/gmu, ""),
+  becomes(/^(?:\d{1,5}\r?\n)?[\d:]{5,8}[.,]\d{3} --> [\d:]{5,8}[.,]\d{3}.*\r?\n/gm, ""),
+];
+
+/** These look like text in any other document, so they apply only where the source shows that it uses them. */
+export function typesetterRules(source: string): Rule[] {
+  const rules: Rule[] = [];
+  if (/^\\(?:documentclass|begin|(?:sub)?section\*?)[{[]|^\{\\rtf/m.test(source)) {
+    rules.push(
+      becomes(/\\(?:begin|end)\{(?:verbatim|lstlisting)\}(?:\[[^\]\n]{0,200}\])?/g, FENCE),
+      becomes(
+        /\\(?:begin|end|documentclass|usepackage|label|[vh]space)(?:\{[^{}\n]{0,80}\}|\[[^[\]\n]{0,80}\]){1,4}/g,
+        "\n",
+      ),
+      becomes(/\\(?:sub){0,2}(?:section|chapter|paragraph|title)\*?/g, "\n# "),
+      becomes(/\\item\b/g, "\n- "),
+      becomes(/\\[a-zA-Z]{1,30}\d{0,5}|\\(?=[%&$#_,])/g, ""),
+      becomes(/[{}~]/g, " "),
+    );
+  }
+  if (/^\.(?:SH|TH) /m.test(source)) {
+    rules.push(becomes(/^\.S[HS] /gm, "\n# "), becomes(/^\.[A-Za-z]{1,2}\b|\\f[BIRP]|\\(?=-)/gm, ""));
+  }
+  return rules;
+}

@@ -1,0 +1,57 @@
+import { becomes, type Rule } from "./rule.js";
+
+const PAGE = String.raw`(?:page|seite|p[aá]gina|pag\.|p\.|sida|side|strona|стр\.|страница|sayfa) ?\d{1,4}`;
+const OF_PAGES = String.raw` ?(?:of|von|de|di|sur|van|av|af|z|из|/) ?\d{1,4}`;
+const PAGE_NUMBER = new RegExp(
+  String.raw`(?:^|[|·•–—\t-] ?| {2})${PAGE}(?:${OF_PAGES})?[ \]—–-]*(?:$|[|·•])|${PAGE}${OF_PAGES}[ \]—–-]*$` +
+    String.raw`|^[-–—] ?\d{1,4} ?[-–—]$|第 ?\d{1,4} ?页|^\d{1,4} ?ページ$`,
+  "i",
+);
+const LONGEST_FURNITURE = 120;
+const FURNITURE_REACH = 2;
+
+/** What a PDF or a mail program adds to the text that is copied out of it. */
+export function pastedRules(source: string, port: string): Rule[] {
+  const furniture = pageFurniture(source);
+  let vocabulary: Set<string> | undefined;
+  const running: Rule = { pattern: /^.+$/gm, replace: ([line]) => (furniture.has(line.trim()) ? "" : undefined) };
+  return [
+    ...(furniture.size > 0 ? [running] : []),
+    becomes(/\f/g, "\n"),
+    becomes(/^[> ]{0,20}-{2,20} ?(?:Original|Forwarded) message ?-{2,20}|^Sent from my \w{1,20}$/gim, ""),
+    {
+      // Only the port can tell "inter-national" from "well-known" at the end of a line.
+      pattern: /-\r?\n[ \t\r\n]{0,40}(?=(\p{Ll}{1,40}))(?<=(\p{L}{1,40})-\s{1,42})/gu,
+      replace: ([, tail, head]) => {
+        vocabulary ??= new Set(folded(port).match(/\p{L}{1,80}/gu));
+        return vocabulary.has(folded(`${head}${tail}`)) ? "" : undefined;
+      },
+    },
+  ];
+}
+
+const folded = (text: string) => text.normalize("NFKC").toLowerCase();
+
+/** Page numbers, and the lines that stand next to one page's edge after another. */
+function pageFurniture(source: string): Set<string> {
+  const furniture = new Set<string>();
+  const lines = source.split("\n").filter((line) => /[\S\f]/.test(line));
+  const nearEdge = new Set<number>();
+  lines.forEach((line, index) => {
+    const numbered = line.length <= LONGEST_FURNITURE && PAGE_NUMBER.test(line.trim());
+    if (numbered) furniture.add(line.trim());
+    else if (!line.includes("\f")) return;
+    for (let offset = -FURNITURE_REACH; offset <= FURNITURE_REACH; offset++)
+      nearEdge
+        .add(index + offset)
+        .add(0)
+        .add(1);
+  });
+  const seen = new Set<string>();
+  for (const index of nearEdge) {
+    const line = lines[index]?.trim() ?? "";
+    if (line && line.length <= LONGEST_FURNITURE && (seen.has(line) || /^\d{1,3}$/.test(line))) furniture.add(line);
+    seen.add(line);
+  }
+  return furniture;
+}

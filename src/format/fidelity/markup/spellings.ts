@@ -1,0 +1,17 @@
+import { becomes, type Rule } from "./rule.js";
+
+const IRREGULAR: Record<string, string> = { ca: "can", wo: "will", sha: "shall" };
+
+/** Two ways to write one thing. These apply to the source and the port alike, in code too. */
+export const SPELLINGS: Rule[] = [
+  becomes(/[\u00AD\u200B\u2060]|\bmailto:|\btel:(?=[+\d])/g, ""),
+  becomes(/[\u00A0\u202F]/g, " "),
+  // With its "not" spelled out, "don't" cannot become "do" by a mere change of spelling.
+  {
+    pattern: /\b(?:([a-z]{2,6})n['’]t|(can)not)\b/gi,
+    replace: ([, verb, can]) => `${can ?? IRREGULAR[verb?.toLowerCase() ?? ""] ?? verb} not`,
+  },
+  // Text that has moved into or out of a JSON string.
+  { pattern: /\\u([\da-f]{4})/gi, replace: ([, code = ""]) => String.fromCharCode(Number.parseInt(code, 16)) },
+  becomes(/\\{1,2}n/g, "␤"),
+];

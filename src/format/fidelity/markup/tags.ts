@@ -1,0 +1,71 @@
+import MarkdownIt from "markdown-it";
+import { becomes, FENCE, type Rule } from "./rule.js";
+
+const { unescapeAll } = new MarkdownIt().utils;
+
+const TAG_OR_NEWLINE = /<(\/?)([\p{L}][\p{L}\d_:.-]{0,60})((?:\s[^<>]{0,2000})?\/?)>|\r?\n/gu;
+const CLOSING_TAG = /<\/([\p{L}][\p{L}\d_:.-]{0,60})>/gu;
+const ATTRIBUTE = /\s([\w:-]{1,60})=(?:"([^"]*)"|'([^']*)'|([^\s"']+))/g;
+const UNSEEN = /<(style|script)\b[^<>]{0,500}>[^<]*<\/\1>|<!--[^<>]*>|<!\[endif\]-->/gi;
+const HTML_PAGE = /^\s*<(?:!doctype html|!--|html|head|body|meta|div|p|h[1-6]|table|section|article|ul|ol)\b/i;
+
+const INLINE = /^(?:b|i|u|s|em|strong|span|font|mark|small|big|sub|sup|abbr|cite|q|ins|del|time|var|wbr|o:p|w:[rt])$/;
+const BLOCK = /^(?:p|div|br|hr|ul|ol|dl|dt|dd|table|tbody|thead|col|img|meta|link|input|html|head|body|section|nav)$/;
+const UNCLOSED = /^(?:br|hr|img|meta|col|li|p|td|th|tr)$/;
+/** What a reader of a web page gets from attributes. */
+const SHOWN_ATTRIBUTE = /^(?:href|src|alt)$/;
+/** What says nothing in a tag that its author made up. Any other attribute there is data. */
+const PLUMBING_ATTRIBUTE = /^(?:id|class|style|lang|language|type|index|n|num|number|role|version|.*[:-].*|xmlns)$/;
+
+/** HTML, and the XML-like tags of prompts. A `<placeholder>` that nothing closes is text. */
+export function tagRules(source: string): Rule[] {
+  const closed = new Set(Array.from(source.matchAll(CLOSING_TAG), ([, name = ""]) => name.toLowerCase()));
+  let [inTable, inPre, target, input] = [false, false, "", ""];
+
+  function replace(match: RegExpExecArray): string | undefined {
+    if (match.input !== input) [inTable, inPre] = [false, false];
+    input = match.input;
+    const [, closing, tag, attributes = ""] = match;
+    if (!tag) return inTable ? " " : undefined;
+    const name = tag.toLowerCase();
+    if (!closed.has(name) && !UNCLOSED.test(name) && !attributes.endsWith("/")) return undefined;
+
+    if (INLINE.test(name)) return name === "sup" && !closing ? "^" : "";
+    if (/^(?:code|kbd|tt|samp)$/.test(name)) return inPre ? "" : "`";
+    if (name === "a") {
+      const opened = target;
+      target = valuesOf(attributes, (key) => key === "href").find((value) => !value.startsWith("#")) ?? "";
+      return closing ? opened && `](${opened})` : target && "[";
+    }
+    if (name === "tr" || name === "table") {
+      if (name === "table") inTable = !closing;
+      return name === "table" ? "\n\n\n\n" : closing ? " |" : "\n";
+    }
+    if (name === "td" || name === "th") return closing ? " " : "| ";
+    const isHtml = BLOCK.test(name) || /^(?:li|pre|h[1-6])$/.test(name);
+    const values = valuesOf(attributes, (key) => (isHtml ? SHOWN_ATTRIBUTE.test(key) : !PLUMBING_ATTRIBUTE.test(key)));
+    if (inTable) return ` ${values.join(" ")} `;
+    if (name === "pre") {
+      inPre = !closing;
+      return FENCE;
+    }
+    if (!closing && name === "li") return "\n- ";
+    if (!closing && /^h[1-6]$/.test(name)) return "\n\n# ";
+    return `\n\n${values.map((value) => `${value}\n\n`).join("")}`;
+  }
+
+  return [
+    ...(HTML_PAGE.test(source) && (closed.has("p") || closed.has("div")) ? [becomes(UNSEEN, "")] : []),
+    // A page says its title twice.
+    ...(closed.has("h1") && closed.has("head") ? [becomes(/<title>[^<]*<\/title>/gi, "")] : []),
+    becomes(/<!doctype[^<>]{0,200}>|<\?xml[^<>]{0,200}>|<!\[CDATA\[|\]\]>/gi, ""),
+    ...(/<\/|<br|\/>/i.test(source) ? [{ pattern: TAG_OR_NEWLINE, replace }] : []),
+    { pattern: /&#?\w{1,30};/g, replace: ([entity]) => unescapeAll(entity) },
+  ];
+}
+
+function valuesOf(attributes: string, isContent: (key: string) => boolean): string[] {
+  return Array.from(attributes.matchAll(ATTRIBUTE))
+    .filter(([, key = ""]) => isContent(key.toLowerCase()))
+    .map(([, , double, single, bare]) => double ?? single ?? bare ?? "");
+}
