@@ -1,6 +1,5 @@
 import { refuse } from "../errors/refusal.js";
-import { type FileEntry, type FileSet, type ReadBytes, SKILL_MD, type Warning } from "../format/files/files.js";
-import { checkNewNames } from "../format/files/paths.js";
+import { type FileEntry, type ReadBytes, SKILL_MD, type Warning } from "../format/files/files.js";
 import { inspectSkill } from "../format/skill-md/inspect-skill.js";
 import type { Draft } from "../store/draft.js";
 import type { Project } from "../store/project.js";
@@ -65,15 +64,8 @@ export interface Metadata {
   warnings: Warning[];
 }
 
-/**
- * Parses a skill's SKILL.md, refusing one that cannot be saved, and gathers the warnings for all its files. Files that
- * bring their own `blobs`, as an import's do, come from outside the store, so all their names count as new.
- */
-export async function readMetadata(
-  version: Pick<Version, "skillId" | "files"> & Partial<FileSet>,
-  read: ReadBytes,
-): Promise<Metadata> {
-  if (version.blobs) checkNewNames(version.files);
+/** Parses a skill's SKILL.md, refusing one that cannot be saved, and gathers the warnings for all its files. */
+export async function readMetadata(version: Pick<Version, "skillId" | "files">, read: ReadBytes): Promise<Metadata> {
   const file = skillMdOf(version);
   if (!file) return { description: "", frontmatter: {}, warnings: [] };
   const { description, frontmatter, warnings } = await inspectSkill(

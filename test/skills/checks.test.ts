@@ -25,6 +25,20 @@ const failures = async (caller, input, name = "updateSkill") =>
   (await caller.refusal(name, { skillId, ...input }, "code check")).map(({ code, check }) => check ?? code);
 const allowedBy = async (caller, input) => (await caller.update(skillId, input, "version { allowed }")).version.allowed;
 
+test.each([
+  ["a hook", ORIGINAL.replace("name:", "hooks:\n  Stop:\n    - command: ./scripts/pour.sh --now\nname:")],
+  ["an inline command", `${ORIGINAL}\nLevel: !\`sh "$SKILL_DIR/scripts/pour.sh"\`\n`],
+])("the scripts behind %s take a maintainer too", async (_, text) => {
+  const scripts = { "scripts/pour.sh": ". ./lib.sh\n", "lib.sh": "echo pour\n" };
+  await editor.update(skillId, put(scripts));
+  await admin.update(skillId, whole(text));
+  expect(await failures(editor, edit("pour", "spill", "lib.sh"))).toEqual(["RUNS_COMMANDS"]);
+  expect(await failures(editor, edit("Notes", "Jottings", "notes.md"))).toEqual([]);
+  expect(await admin.update(skillId, edit("pour", "spill", "lib.sh"), "warnings { code path }")).toEqual({
+    warnings: [{ code: "RUNS_COMMANDS", path: "lib.sh" }],
+  });
+});
+
 describe("overriding", () => {
   test("all failures come at once, and history shows only those that were allowed", async () => {
     const input = whole("---\nname: tea\n---\n\n- Rule 1: pour.\n... rest unchanged ...\n");

@@ -66,7 +66,7 @@ test("opening, and catching up on a long stretch of the log, read pages and reac
   const counting = { query: { $allOperations: ({ args, query }) => query(args).then(count) } };
   const database = { read: (work) => store.database.read((client) => work(client.$extends(counting))) };
   const opened = await database.read((client) => loadView(client, "long"));
-  await new Follower(database, "long", behind, () => {}).catchUp(() =>
+  await new Follower(database, "long", behind, new AbortController()).catchUp(() =>
     database.read((client) => readHead(client, "long")),
   );
 

@@ -11,6 +11,7 @@ const CODE_SPAN = /`[^`\n]+`/g;
 /** Arguments are filled in first, and may be empty. */
 const ARGUMENT = /\$(?:ARGUMENTS\[\d{1,9}\]|\w{1,64})/g;
 const BESIDE_MARK = /!\$\w|\$[\w[\]]{1,64}!`|`\$\w{1,64}(?:`{1,2}!|!)/;
+const BETWEEN_NAMES = /[^\p{L}\p{M}\p{N}._-]+/u;
 
 /** A host may find a skill in a folder within another, and some disks ignore case. */
 const SKILL_FILE = /(?:^|\/)skill\.md$/i;
@@ -47,6 +48,18 @@ export function introducedCommands({ path, before, after }: LoadedFile): Introdu
     after: readings(after).map((bytes) => excerptOf(bytes, bodyStart(bytes))),
   };
   return [...hooks, ...introduced([bodies], findCommands)];
+}
+
+/** Whether anything that a host runs unasked from this file names one of these scripts. */
+export function runsAnyOf(scripts: readonly { path: string }[], path: string, bytes: Buffer): boolean {
+  const commands = PLUGIN_FILE.test(path)
+    ? [bytes.toString()]
+    : [
+        ...changedSettings("hooks", Buffer.alloc(0), bytes).map(({ value }) => value),
+        ...[...findCommands(bytes.toString())].map(({ identity }) => identity),
+      ];
+  const words = new Set(commands.flatMap((command) => command.toLowerCase().split(BETWEEN_NAMES)));
+  return scripts.some((script) => words.has(script.path.toLowerCase().split(BETWEEN_NAMES).at(-1) ?? ""));
 }
 
 /** A command is new if it is new to any reader, so one that an edit takes out of a code span or block is. */

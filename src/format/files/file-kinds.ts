@@ -16,6 +16,12 @@ export function isRunnable({ path, executable, shebang }: FileEntry): boolean {
   return executable || shebang || (SCRIPT_FOLDER.test(path) && SCRIPT_EXTENSION.test(path));
 }
 
+/** Wider than `isRunnable`: a command can hand any of these to an interpreter, wherever it lies. */
+export function isScript(file: FileEntry): boolean {
+  const isDocument = /\.(?:md|txt)$/i.test(file.path);
+  return file.shebang || SCRIPT_EXTENSION.test(file.path) || (file.executable && !isDocument);
+}
+
 /** The executable bit alone draws no warning: some file systems set it on every document. */
 export function placementWarnings(files: readonly FileEntry[]): Warning[] {
   return files

@@ -1,15 +1,14 @@
 import { posix } from "node:path";
 import { spendSave } from "../../access/save-rate.js";
-import { Refusal, refuse } from "../../errors/refusal.js";
+import { type ProblemCode, Refusal, refuse } from "../../errors/refusal.js";
 import { fingerprintOf } from "../../folder/scan.js";
-import { type FileSet, readerOf, sameFiles } from "../../format/files/files.js";
+import { type FileSet, sameFiles } from "../../format/files/files.js";
 import type { Draft } from "../../store/draft.js";
 import type { Project } from "../../store/project.js";
 import type { Skill } from "../../store/records.js";
 import { EMPTY_CONFIG } from "../saving/config.js";
 import { commitVersion, type PreparedVersion, prepareVersion, type Target } from "../saving/prepare-version.js";
 import { workAhead } from "../saving/work-ahead.js";
-import { readMetadata } from "../versions.js";
 import { baseOf, type Found, type ImportResult, type NameClash } from "./importer.js";
 import { TOP } from "./locations.js";
 import { mergeWithStore } from "./merge-with-store.js";
@@ -22,6 +21,9 @@ type Verdict = Pick<ImportResult, "outcome" | "message" | "warnings" | "clash" |
 
 const UNCOMMITTED_ADVICE =
   " The store has changes that another working copy imported before committing them. Import from there again, or drop them with --take-over.";
+
+/** The refusals that come of the store's state. Any other is about the folder itself, which is then skipped. */
+const CONFLICTS = new Set<ProblemCode>(["MERGE_CONFLICT", "VERSION_CONFLICT", "LOCKED", "ARCHIVED"]);
 
 interface Plan {
   /** Not even the skill's record. */
@@ -44,9 +46,6 @@ export function isUntouched(found: Omit<Found, "blobs">): boolean {
 
 export async function reconcileFound(project: Project, found: Found): Promise<Verdict> {
   const { skillId, importer, record } = found;
-  // A refusal here reaches the caller, which reports the folder as skipped. So does a failed check.
-  // Any other refusal is a conflict.
-  await readMetadata(found, readerOf(found, project.contents.read));
   if (found.owns && importer.anonymous && record?.supersededCopies.includes(fingerprintOf(found.files))) {
     const message = "Left alone: this copy was imported before, and lacks later saves. To go back to it, revert.";
     return { outcome: "UNCHANGED", message };
@@ -75,8 +74,10 @@ export async function reconcileFound(project: Project, found: Found): Promise<Ve
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { message, problems } = error;
-    const failedChecks = problems.some(({ code }) => code === "CHECK_FAILED");
-    return failedChecks ? { outcome: "SKIPPED", message, findings: problems } : { outcome: "CONFLICT", message };
+    if (problems.some(({ code }) => code === "CHECK_FAILED"))
+      return { outcome: "SKIPPED", message, findings: problems };
+    if (problems.some(({ code }) => CONFLICTS.has(code))) return { outcome: "CONFLICT", message };
+    throw error;
   }
 }
 

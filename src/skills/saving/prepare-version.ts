@@ -1,5 +1,6 @@
 import { actorOf, type Caller, SERVICE } from "../../access/caller.js";
 import type { CheckCode } from "../../format/checks/finding.js";
+import { checkFiles, checkSizes } from "../../format/files/check-files.js";
 import { type FileSet, type ReadBytes, readerOf, sameFiles, type Warning } from "../../format/files/files.js";
 import { checkNewNames } from "../../format/files/paths.js";
 import type { Table } from "../../store/apply-step.js";
@@ -45,7 +46,11 @@ export async function prepareVersion(caller: Caller | undefined, content: Conten
   const { skillId, skills, read } = at;
   const previous = skills.get(skillId)?.latest;
   const { files, config, upstream, changeSummary, importedFrom = null } = content;
-  checkNewNames(files, previous?.files);
+  // Whatever builds a list of files may refuse it sooner. A one-line edit is spared the work of comparing every path.
+  if (files.length !== previous?.files.length || files.some(({ path }, at) => path !== previous.files[at]?.path)) {
+    checkFiles(files);
+    checkNewNames(files, previous?.files);
+  } else checkSizes(files);
   const metadata = await readMetadata({ skillId, files }, readerOf(content, read));
   const differs =
     !previous ||

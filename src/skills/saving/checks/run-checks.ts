@@ -7,6 +7,7 @@ import { sideOf } from "../merging.js";
 import type { Content, Target } from "../prepare-version.js";
 import { applyOverrides, commandWarning, type Overrider } from "./apply-overrides.js";
 import { checkContent } from "./check-content.js";
+import { checkScripts } from "./check-scripts.js";
 import { checkSlips } from "./check-slips.js";
 import { checkStale } from "./check-stale.js";
 import { readChanges, startingPoints } from "./what-changed.js";
@@ -23,9 +24,10 @@ export async function runChecks(
   const { start, trusted } = await startingPoints(content.upstream, at.skills.get(at.skillId)?.latest, at);
   const changes = await readChanges(start, content, at.read);
   const { findings, warnings } = await checkContent(content, { start, trusted, changes }, at);
+  const scripts = await checkScripts(content, changes, trusted, at.read);
   const slips = kind === "WRITE" || kind === "WRITE_ON_VERSION" ? await checkSlips(content, changes, at) : [];
   const stale = kind === "WRITE" ? await checkStale(overrider.caller, writer, content, changes, at) : [];
-  const outcome = applyOverrides([...findings, ...stale, ...slips], overrider);
+  const outcome = applyOverrides([...findings, ...scripts, ...stale, ...slips], overrider);
   return { allowed: outcome.allowed, warnings: [...outcome.warnings, ...warnings] };
 }
 
@@ -36,5 +38,7 @@ export async function warningsOfSaved(project: Project, version: Version, previo
   const points = await startingPoints(version.upstream, previous, at);
   const changes = await readChanges(points.start, content, at.read);
   const { findings, warnings } = await checkContent(content, { ...points, changes }, at);
-  return [...findings.filter(({ check }) => check === "RUNS_COMMANDS").map(commandWarning), ...warnings];
+  const scripts = await checkScripts(content, changes, points.trusted, at.read);
+  const commands = [...findings, ...scripts].filter(({ check }) => check === "RUNS_COMMANDS");
+  return [...commands.map(commandWarning), ...warnings];
 }
