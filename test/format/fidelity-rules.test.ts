@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import fc from "fast-check";
 import { checkFidelity } from "../../src/format/fidelity/check.js";
 import { isRight, writtenPorts } from "./fidelity/written.js";
 
@@ -85,6 +86,12 @@ test.each([
 
 test.each([
   ["Close the vents.", `Close (${"and this matters. ".repeat(30)}really) the big north vents.`],
+  ["Do not smoke, eat or drink in the lab.", "In the lab:\n- Do not smoke\n- Do not eat\n- Do not drink"],
+  ["1 Scope\n\nVans.\n\n2 Duties\n\nCheck tyres.", "## Scope\nVans.\n## Duties\nCheck tyres."],
+  ['<p>See <a href="https://example.com/x">https://example.com/x</a>.</p>', "See https://example.com/x."],
+  ["Van Guide\nLock it.\n1\nVan Guide\nPark it.\n2\nVan Guide\nGo home.\n3", "Lock it. Park it. Go home."],
+  ["Content-Transfer-Encoding: quoted-printable\nFrom: Al\nSubject: Caf=C3=A9\n\nSh=\nut it.", "# Café\nShut it."],
+  [SHIFTS, "## Day shift\n- Priya: 4410\n## Night shift\n- Omar: 2200"],
   ["Eligibility", "## Step 1: Check eligibility first"],
   ["Never share keys.\nNever reuse passwords.", "Never:\n- share keys\n- reuse passwords"],
   ["If it rains, close the vents.", "Close the vents if it rains."],
@@ -110,6 +117,8 @@ test.each([
 
 test.each([
   ["Roll the release back first.", "Roll the release back."],
+  ["Ask a manager or the owner.", "Ask a manager. See [owner notes](notes.md)."],
+  ["Tell legal, finance, HR and security.", "Tell legal, finance, etc."],
   ["Refund only the original buyer of cards.", "Refund the original buyer of cards. New: ask only once."],
   ["Refund only the buyer.", "Refund the buyer."],
   ["Get written approval first.", "Get approval first."],
@@ -192,4 +201,17 @@ test.each([
 ])("a cell that changes as %j is regrouped is listed", (source, port, row) => {
   const { verdict, edited } = check(source, port);
   expect([verdict, texts(edited)]).toEqual(["PASS", [row]]);
+});
+
+test("passages survive whatever is added among their words", () => {
+  const source = "Close both vents before sunset. Never water seedlings twice daily. Log it.";
+  const additions = ["really", "(see below)", "(This matters. Ask why.)", "- in most cases -", "very ".repeat(300)];
+  const gaps = fc.array(fc.option(fc.constantFrom(...additions), { freq: 2 }), { minLength: 11, maxLength: 11 });
+  fc.assert(
+    fc.property(gaps, (added) => {
+      const port = source.split(" ").flatMap((word, index) => [word, added[index] ?? []].flat());
+      expect(texts(check(source, port.join(" ")).missing)).toEqual([]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });

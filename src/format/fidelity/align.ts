@@ -98,10 +98,10 @@ function pairUp(claims: Claims, passage: Passage, window: Range, expected: numbe
 export function replacement(claims: Claims, passage: Passage, lacking: Range, edge: number, step: 1 | -1): number {
   if (lacking.from === lacking.to) return 0;
   const { source, port } = claims;
-  const { header } = passage;
+  const isName = (at: number) => claims.namesColumn(passage.header, at);
   const wanted = source.weight(lacking.from, lacking.to);
   const ownBreak = source.breakBefore(step === 1 ? lacking.from : lacking.to);
-  const stop = passage.role === "code" ? Break.line : Break.sentence;
+  const stop = passage.role === "code" || passage.role === "row" ? Break.line : Break.sentence;
   let count = 0;
   for (let weight = 0; count < 64 && weight < wanted + 2; count++) {
     const boundary = edge + step * count;
@@ -109,8 +109,6 @@ export function replacement(claims: Claims, passage: Passage, lacking: Range, ed
     const strength = port.breakBefore(boundary);
     if (!claims.isFree(at)) break;
     // In a record, a cell's replacement is on the next line, after its column's name.
-    const isName = (word: number) =>
-      !!header && source.ids.subarray(header.from, header.to).includes(port.ids[word] ?? 0);
     if (isName(at) && weight === 0) continue;
     if (count > 0 && weight === 0 && isName(at - step) && (step === -1 || strength < Break.line)) {
       weight += port.weight(at);

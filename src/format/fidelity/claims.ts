@@ -100,6 +100,11 @@ export class Claims {
     return this.port.start(at) < this.#summaryEnd;
   }
 
+  /** Whether a word of the port is in a table's header. Beside a cell, it names the column and adds nothing. */
+  namesColumn(header: Range | undefined, at: number): boolean {
+    return !!header && this.source.ids.subarray(header.from, header.to).includes(this.port.ids[at] ?? 0);
+  }
+
   isFree(at: number): boolean {
     return this.taken[at] === 0;
   }

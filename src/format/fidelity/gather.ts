@@ -49,7 +49,7 @@ function gather(claims: Claims, pieces: Pieces, passage: Passage, anchor: Piece,
       const piece = pieces.next(passage, at, rest, last, reach);
       at = piece ? beyond(piece) : at + step;
       if (piece) rest = step === 1 ? { ...rest, from: at } : { ...rest, to: piece.source };
-      turnsBack ||= !!piece && !!last.stray && (piece.port - last.port) * step < 0;
+      turnsBack ||= !!piece && !!last.stray && (piece.port - last.port) * (piece.port - anchor.port) < 0;
       if (piece) found.push(take(piece));
       if (piece && !piece.shared) last = piece;
     }

@@ -14,7 +14,9 @@ export function matchHeaders(claims: Claims): void {
   claims.headersWait = false;
   let index: WordIndex | undefined;
   for (const claimant of claims.unmatched()) {
-    const { passage, next } = claimant;
+    const { passage } = claimant;
+    let { next } = claimant;
+    while (next?.passage.header === passage && !next.match) next = next.next;
     if (next?.passage.header !== passage || !next.match) continue;
     index ??= new WordIndex(port, oneWord, claims.taken);
     const free = index;

@@ -36,7 +36,22 @@ export function spareLabels(source: Words, port: Words): Map<number, Label> {
     if (!isKey && !isCounted(label, uses)) continue;
     for (const { from, to } of ranges) for (let at = from; at < to; at++) spare.set(at, isKey ? "key" : "counter");
   }
+  for (const at of bareNumbering(source)) spare.set(at, "counter");
   return spare;
+}
+
+/** Numbers that open lines and count up from 1, as in "1 Scope" and "2 - Duties". */
+function bareNumbering(words: Words): number[] {
+  const series: number[][] = [];
+  for (let at = 0; at < words.length; at++) {
+    if (at > 0 && words.breakBefore(at) < Break.line) continue;
+    const number = /^\d{1,2}(?=(?: [-–—]|:)? +\p{Lu})/u.exec(
+      words.text.slice(words.start(at), words.start(at) + 8),
+    )?.[0];
+    if (number === "1") series.push([at]);
+    else if (number && Number(number) - 1 === series.at(-1)?.length) series.at(-1)?.push(at);
+  }
+  return series.filter(({ length }) => length > 1).flat();
 }
 
 /** Whether the label is one of a series that starts "Lesson 1", "Lesson 2", in whatever language. */

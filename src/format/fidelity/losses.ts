@@ -7,6 +7,7 @@ import { Break, type Range, type Words } from "./words.js";
 /** A symbol that can say what a word did, as "≥" does for "at least". */
 const SIGNS = /[≥≤≠<=+×±≈~→%&°/\p{Sc}✓✔✅✗✘❌]|(?<=\S ?)>/gu;
 export const EMOJI = /\p{Extended_Pictographic}/gu;
+const AND_SO_ON = /^(?:etc|usw|等)$/;
 const FLAG = /(?:^|[\s`])--?$/;
 const ASIDE = /[(（[]| #/;
 const ENUMERATOR = /^(?:[([（]?(?:\d{1,2}|[a-z]|[ivx]{1,4})[)\]）]|.?[①-⒛])/i;
@@ -38,6 +39,7 @@ export function isLoss(claims: Claims, passage: Passage, difference: Difference)
   // In "two written approvals" → "two approvals", "approvals" stands for itself and so cannot stand for "written".
   const { lost, standIns } = withoutInflections(claims, weighty, candidates);
   if (lost.length === 0) return false;
+  if (standIns.some((at) => AND_SO_ON.test(port.word(at)))) return true;
   const said = standIns.filter((at) => !claims.light.of(port, at));
   const losesNumber = /\p{Nd}/u.test(source.spell(removed)) && !/\p{Nd}/u.test(port.spell(added));
   if (said.length > 0) return weigh(source, lost) - weigh(port, said) > (losesNumber ? 0.7 : MOST_SHRINKAGE);
@@ -97,15 +99,14 @@ function isPartOfValue(source: Words, passage: Passage, { from, to }: Range): bo
 }
 
 /** The added words that can be a replacement. A list number, a label, a column's name or an aside is only new. */
-function standInsOf(claims: Claims, { header }: Passage, { removed, added }: Difference): number[] {
+function standInsOf(claims: Claims, { header, role }: Passage, { removed, added }: Difference): number[] {
   const { source, port } = claims;
   const [ownGap, gap] = [source.gapBefore(removed.from), port.gapBefore(added.from)];
   if (FLAG.test(ownGap) && !/-$/.test(gap) && !/^\d/.test(source.word(removed.from))) return [];
   const ownText = ownGap + source.slice(removed);
   if (ASIDE.test(gap) && !ASIDE.test(ownText) && !port.gapBefore(added.to).includes("](")) return [];
 
-  const hadLabel = positions(removed).some((at) => endsLabel(source, at));
-  const columns = header && new Set(source.ids.subarray(header.from, header.to));
+  const hadLabel = role === "code" || positions(removed).some((at) => endsLabel(source, at));
   const weightless = source.weight(removed.from, removed.to) === 0;
   // Words that carry on a clause are no label, even if a colon ends it.
   const clauseStart = positions(added).find((at) => port.breakBefore(at) > Break.space) ?? added.to;
@@ -114,7 +115,7 @@ function standInsOf(claims: Claims, { header }: Passage, { removed, added }: Dif
     .reverse()
     .filter((at) => {
       if (port.breakBefore(at + 1) > Break.space) inLabel = !hadLabel && endsLabel(port, at);
-      return !(inLabel && at >= clauseStart) && !columns?.has(port.ids[at] ?? 0) && (weightless || port.weight(at) > 0);
+      return !(inLabel && at >= clauseStart) && !claims.namesColumn(header, at) && (weightless || port.weight(at) > 0);
     });
 }
 

@@ -2,7 +2,7 @@ const NUMERAL = "[一二三四五六七八九十百零〇\\p{Nd}]{1,6}";
 const ROMAN = "[ivx]{1,5}|[IVX]{1,5}";
 const COUNTER = String.raw`(?:\p{Nd}{1,9}(?:\.\p{Nd}{1,3}){0,4}[a-z]?|${ROMAN}|\p{L})`;
 const DIVISIONS =
-  "step section article art. chapter part phase rule clause item appendix schritt abschnitt artikel kapitel teil regel " +
+  "no. step section article art. chapter part phase rule clause item appendix schritt abschnitt artikel kapitel teil regel " +
   "étape chapitre partie règle paso artículo sección capítulo regla passo etapa artigo seção articolo sezione fase " +
   "stap steg trin krok шаг статья раздел глава пункт крок adım madde bước điều langkah pasal βήμα άρθρο चरण भाग धारा " +
   "المادة الخطوة שלב סעיף ข้อ ขั้นตอนที่ 步骤 步驟 手順 ステップ";
@@ -23,7 +23,7 @@ const NUMBER = [
   String.raw`\d{1,2}(?:\.\d{1,2}){1,4}(?:\t|[ ]+(?=[*"“]*(?:\p{Lu}[\p{Ll} ]|\p{Lu}{4}|\p{Lo}{2})))`,
   // § 1  第3条  제1조  Step 2:
   String.raw`§ ?${COUNTER}\.?(?= |$)|第${NUMERAL}[条條章节節步項项][:：、]?|제 ?\d{1,3} ?[조장항절]|\d{1,2}단계[:.]?`,
-  String.raw`(?:${DIVISION}) ?(?:${COUNTER}|${NUMERAL}|1er)[º°]?(?: ?[:：.)–—-](?!\d)|$|(?=\*| \p{Lu}|\t))`,
+  String.raw`(?:${DIVISION}) ?#?(?:${COUNTER}|${NUMERAL}|1er)[º°]?(?: ?[:：.)–—-](?!\d)|$|(?=\*| \p{Lu}|\t))`,
 ].join("|");
 const MARKERS = new RegExp(
   String.raw`^[\s>]*(?:(?:${BULLET}|#{1,6}(?:[ \t]+|$)|\[[ xX]\] |(?:\*\*)?(?:${NUMBER}))[ \t\u3000]*(?:> )*)*`,

@@ -58,6 +58,7 @@ export class Pieces {
       (needed.length > DISTINCTIVE || passage.role === "field" || !claimant.previous);
     return [...found.values()]
       .filter((piece) => !this.claims.inSummary(piece.port) || mayBeSummary(piece) || passage.role === "field")
+      .filter((piece) => needed.length > 0 || piece.size === passage.to - passage.from)
       .sort((a, b) => b.size - a.size || Math.abs(a.port - expected) - Math.abs(b.port - expected))
       .slice(0, MOST_ANCHORS);
   }
@@ -89,7 +90,7 @@ export class Pieces {
       while (same(own.to, place - at)) own.to++;
       const piece = { source: own.from, port: place - at + own.from, size: own.to - own.from, shared: true };
       const isShareable = own.from === passage.from || this.#isClause(passage, own);
-      if (isShareable && this.#leadsIn(piece, last.port)) return piece;
+      if (isShareable && this.#leadsIn(passage, piece, last.port)) return piece;
     }
     return undefined;
   }
@@ -151,9 +152,10 @@ export class Pieces {
     if (ahead === (step === 1) && !claimed) {
       // A word dropped from an end leaves the sentence closed there. What follows must then read as its next item.
       const atEnd = step === 1 ? own.to === passage.to : own.from === passage.from;
-      const closed = port.breakBefore(step === 1 ? between.from : between.to) >= Break.line;
-      const isItem =
-        distance <= NEXT_ITEM && this.#isSetOff(port, step === 1 ? piece.port : piece.port + piece.size, step);
+      const couldOpen = opens >= Break.line || /\) $/.test(port.gapBefore(between.to));
+      const goesOn = step === -1 && couldOpen && /\p{Ll}/u.test(port.text.charAt(port.start(between.to)));
+      const closed = !goesOn && port.breakBefore(step === 1 ? between.from : between.to) >= Break.line;
+      const isItem = distance <= NEXT_ITEM && this.#isItem(piece, step);
       if (!atEnd || !closed || isItem || weight >= 2) return Reach.inOrder;
     }
     const standsAlone = opens > Break.space && closes > Break.space;
@@ -165,11 +167,12 @@ export class Pieces {
   }
 
   /** Whether the piece is most of a heading, or of a line that ends in a colon, with no heading after it. */
-  #leadsIn(piece: Piece, item: number): boolean {
+  #leadsIn({ header }: Passage, piece: Piece, item: number): boolean {
     const { port } = this.claims;
     let [from, to] = [piece.port, piece.port + piece.size];
     while (port.breakBefore(from) < Break.line && from > 0 && piece.port - from < 2) from--;
-    if (port.breakBefore(to) < Break.line && this.claims.light.of(port, to)) to++;
+    if (port.breakBefore(to) < Break.line && (this.claims.light.of(port, to) || this.claims.namesColumn(header, to)))
+      to++;
     if (port.breakBefore(from) < Break.line || port.breakBefore(to) < Break.line) return false;
     const opensSection = (at: number) => port.gapBefore(at).includes("\n#");
     const heads = /#[ *]*$/.test(port.gapBefore(from)) || endsLabel(port, to - 1);
@@ -180,9 +183,17 @@ export class Pieces {
   #isClause(passage: Passage, { from, to }: Range): boolean {
     const { source } = this.claims;
     return (
-      (from === passage.from || this.#isSetOff(source, from, 1)) &&
+      (from === passage.from || this.claims.light.of(source, from) === "joiner" || this.#isSetOff(source, from, 1)) &&
       (to === passage.to || this.#isSetOff(source, to, -1))
     );
+  }
+
+  /** Whether the piece starts (step 1) or ends (step -1) a line, a sentence or a cell, but for a light word. */
+  #isItem(piece: Piece, step: 1 | -1): boolean {
+    const { port, light } = this.claims;
+    const edge = step === 1 ? piece.port : piece.port + piece.size;
+    const isEdge = (at: number) => port.breakBefore(at) >= Break.line || /[|:：]/.test(port.gapBefore(at));
+    return isEdge(edge) || (!!light.of(port, step === 1 ? edge - 1 : edge) && isEdge(edge - step));
   }
 
   /** Whether a clause starts (step 1) or ends (step -1) at a boundary between words. */

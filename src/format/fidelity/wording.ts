@@ -53,8 +53,8 @@ function hasAddedEdge(claims: Claims, passage: Passage, { from, to }: Match): bo
 }
 
 /** A list number is not new, and neither is a column's name beside its cell. */
-function isNew({ source, port }: Claims, { header }: Passage, at: number): boolean {
-  return port.weight(at) > 0 && !(header && source.ids.subarray(header.from, header.to).includes(port.ids[at] ?? 0));
+function isNew(claims: Claims, { header }: Passage, at: number): boolean {
+  return claims.port.weight(at) > 0 && !claims.namesColumn(header, at);
 }
 
 function changesWords(claims: Claims, passage: Passage, match: Match, pairs: readonly Pair[]): boolean {

@@ -9,6 +9,13 @@ const PAGE_NUMBER = new RegExp(
 );
 const LONGEST_FURNITURE = 120;
 const FURNITURE_REACH = 2;
+const QUOTED_PRINTABLE: Rule[] = [
+  becomes(/=\r?\n/g, ""),
+  {
+    pattern: /(?:=[\dA-F]{2}){1,300}/g,
+    replace: ([bytes]) => Buffer.from(bytes.replaceAll("=", ""), "hex").toString(),
+  },
+];
 
 /** What a PDF or a mail program adds to the text that is copied out of it. */
 export function pastedRules(source: string, port: string): Rule[] {
@@ -17,6 +24,7 @@ export function pastedRules(source: string, port: string): Rule[] {
   const running: Rule = { pattern: /^.+$/gm, replace: ([line]) => (furniture.has(line.trim()) ? "" : undefined) };
   return [
     ...(furniture.size > 0 ? [running] : []),
+    ...(/^Content-Transfer-Encoding: quoted-printable/im.test(source) ? QUOTED_PRINTABLE : []),
     becomes(/\f/g, "\n"),
     becomes(/^[> ]{0,20}-{2,20} ?(?:Original|Forwarded) message ?-{2,20}|^Sent from my \w{1,20}$/gim, ""),
     {
@@ -37,10 +45,22 @@ function pageFurniture(source: string): Set<string> {
   const furniture = new Set<string>();
   const lines = source.split("\n").filter((line) => /[\S\f]/.test(line));
   const nearEdge = new Set<number>();
+  const bare = new Map(lines.flatMap((line, index) => (/^\s*\d{1,3}\s*$/.test(line) ? [[Number(line), index]] : [])));
+  // A number alone on its line is a page's if the number before or after it has the same line beside it.
+  const isBarePageNumber = (index: number) =>
+    bare.get(Number(lines[index])) === index &&
+    [-1, 1].some((step) => {
+      const other = bare.get(Number(lines[index]) + step) ?? index;
+      const isRunning = (side: number) =>
+        /\p{L} \p{L}/u.test(lines[index + side] ?? "") && lines[index + side] === lines[other + side];
+      return Math.abs(other - index) > FURNITURE_REACH && [-1, 1].some(isRunning);
+    });
+  const isLastPageNumber = (index: number) =>
+    index === lines.length - 1 && isBarePageNumber(bare.get(Number(lines[index]) - 1) ?? -1);
   lines.forEach((line, index) => {
     const numbered = line.length <= LONGEST_FURNITURE && PAGE_NUMBER.test(line.trim());
     if (numbered) furniture.add(line.trim());
-    else if (!line.includes("\f")) return;
+    else if (!line.includes("\f") && !isBarePageNumber(index) && !isLastPageNumber(index)) return;
     for (let offset = -FURNITURE_REACH; offset <= FURNITURE_REACH; offset++)
       nearEdge
         .add(index + offset)

@@ -6,6 +6,9 @@ const IRREGULAR: Record<string, string> = { ca: "can", wo: "will", sha: "shall" 
 export const SPELLINGS: Rule[] = [
   becomes(/[\u00AD\u200B\u2060]|\bmailto:|\btel:(?=[+\d])/g, ""),
   becomes(/[\u00A0\u202F]/g, " "),
+  // A link that shows its own address says it once.
+  { pattern: /\[(https?:[^\s[\]]{1,300}|[\w.+-]{1,64}@[\w.-]{1,200})\]\(\1\)/g, replace: ([, address]) => address },
+  becomes(/<([\w.+-]{1,64}@[\w.-]{1,200})>(?<=\1 ?<\1>)/g, ""),
   // With its "not" spelled out, "don't" cannot become "do" by a mere change of spelling.
   {
     pattern: /\b(?:([a-z]{2,6})n['’]t|(can)not)\b/gi,
