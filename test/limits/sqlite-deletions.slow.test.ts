@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { startServer } from "../kit/server.js";
 import { cappedOptions } from "./capped-server.js";
@@ -20,7 +21,9 @@ test("an agentsChanged reader may be 100,000 deletions behind and no more", asyn
   const [within, past] = [ada, server.root].map((caller) =>
     caller.connect().subscribe("subscription { agentsChanged { deleted } }"),
   );
+  // A busy node does not count the time against its agents, so this can take longer than an ordinary wait.
+  while (await ada.agent("bot-1")) await pause(500);
   const deleted = new Set();
   while (deleted.size < 100_000) for (const agentId of (await within.next()).deleted) deleted.add(agentId);
   expect(await past.ended()).toEqual({ codes: ["LIMIT_EXCEEDED"], unread: [{ deleted: [] }] });
-}, 120_000);
+}, 400_000);
