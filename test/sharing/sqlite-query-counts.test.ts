@@ -8,7 +8,7 @@ import { startServer } from "../kit/server.js";
 import { schema } from "./published-schema.js";
 
 const [FEW, MANY] = [3, 12];
-const VERSION = "{ content frontmatter warnings { code } files { text } diff { patch } upstream { content } }";
+const VERSION = "{ content allowed frontmatter warnings { code } files { text } diff { patch } upstream { content } }";
 const SKILL = `{ latest ${VERSION} version(number: 1) ${VERSION} }`;
 const AGENT = `{ memoryBlocks { value } loadedSkills { version ${VERSION} } }`;
 const ERRORS = "userErrors { excerpts { text } }";
@@ -49,7 +49,7 @@ const operations: Record<string, (ids: string[]) => string> = {
     mutation(
       "importSkills",
       `skills: [${ids.map((id) => `{ source: "${id}", files: [{ path: "SKILL.md", content: "Brew." }] }`)}]`,
-      `results { needs warnings { code } skill ${SKILL} }`,
+      `results { needs findings { code } warnings { code } skill ${SKILL} }`,
     ),
   prune: () => mutation("pruneSkills", 'origin: "none", keep: ["project/s1"]', `results { skill ${SKILL} }`),
 };
