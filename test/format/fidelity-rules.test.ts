@@ -11,10 +11,9 @@ const SHIFTS = "| Shift | Contact | Phone |\n|---|---|---|\n| Day | Priya | 4410
 const PYTHON = "for job in jobs:\n    if job.ready:\n        run(job)\n        log(job)";
 
 test.each([
-  // This one is labelled faithful, but it drops the heading "NAME".
-  ["faithful", 64, ["scanprune-man.json 0"]],
-  ["lossy", 96, []],
-  ["edited", 32, []],
+  ["faithful", 144, []],
+  ["lossy", 216, []],
+  ["edited", 72, []],
 ])("the report agrees with the labels of the %s written ports", (kind, count, disputed) => {
   const folder = fileURLToPath(new URL("../fixtures/ports/tuning", import.meta.url));
   const ports = writtenPorts(folder).filter((port) => port.kind === kind);

@@ -1,4 +1,4 @@
-import type { Claims } from "./claims.js";
+import type { Claims, Match } from "./claims.js";
 import type { Passage } from "./passages.js";
 import type { Words } from "./words.js";
 
@@ -8,12 +8,16 @@ const LONGEST_INDENT = 200;
 export function findReindented({ source, port, claimants }: Claims): Set<Passage> {
   const reindented = new Set<Passage>();
   let [sourceLevels, portLevels]: [number[], number[]] = [[], []];
-  for (const { passage, match, previous } of claimants) {
-    const continues = previous?.passage.role === "code" && previous.match && match && previous.match.to <= match.from;
-    if (!continues || FENCE.test(source.gapBefore(passage.from) + port.gapBefore(match.from))) {
+  let previous: Match | undefined;
+  for (const { passage, match } of claimants) {
+    const isCode = passage.role === "code";
+    if (!isCode || FENCE.test(source.gapBefore(passage.from))) previous = undefined;
+    // A comment may move out into the prose, and the block goes on without it.
+    if (!isCode || !match || COMMENT.test(source.text.slice(passage.start, passage.start + 3))) continue;
+    if (!previous || previous.to > match.from || FENCE.test(port.gapBefore(match.from))) {
       [sourceLevels, portLevels] = [[], []];
     }
-    if (passage.role !== "code" || !match) continue;
+    previous = match;
     const [before, after] = [indentOf(source, passage.from), indentOf(port, match.from)];
     if (before === undefined || after === undefined) continue;
     if (nest(sourceLevels, before) !== nest(portLevels, after)) reindented.add(passage);
@@ -21,6 +25,7 @@ export function findReindented({ source, port, claimants }: Claims): Set<Passage
   return reindented;
 }
 
+const COMMENT = /^(?:#|\/\/|--) /;
 const FENCE = /```|~~~/;
 
 /** The indentation of the word's line, if the word is the first on it. */

@@ -5,7 +5,7 @@ export type Lightness = "article" | "joiner";
 
 // Articles and the like, then joining words. No word that denies, limits or obliges belongs here.
 const LANGUAGES = [
-  "a an the that please is are be s re ll ve it its your our their you we do there | and or then also but so as of to for in on at by with from if when which this these they them has have means because plus first next finally",
+  "a an the that please is are be s re ll ve it its your our their you we do there | and or then also but so as of to for in on at by with from if when which this these they them has have means because plus first next finally given",
   "der die das den dem des ein eine einen einem einer eines bitte ist sind sie es | und oder sowie dann auch aber von zu für in im an am bei mit wenn danach bzw",
   "le la les l un une des du d de est sont veuillez il vous que | et ou puis ensuite aussi mais à au aux pour en dans par avec si",
   "el la los las un una unos unas lo es son que se | y e o u luego también pero de del a al para en por con si",
@@ -25,6 +25,13 @@ const LANGUAGES = [
   "هو هي يرجى | و أو ثم في من على یا",
   "את הוא היא נא | או וגם של",
   "है हैं कृपया | और या तथा फिर का की के को में",
+  "este sunt un o vă rugăm | și şi sau apoi iar de la în pe cu pentru dacă",
+  "je su se molimo | i ili te zatim u na za s sa ako",
+  "el la els les un una és són | i o després de del a per amb en si",
+  "ang mga ay ng | at o sa para kung",
+  "ni tafadhali | na au kisha kwa ya wa za katika",
+  "است را لطفا | و یا سپس در به از با برای که",
+  "হয় | এবং ও বা অথবা তারপর",
   "은 는 이 가 을 를 | 및 또는 그리고 또한",
 ].map((row) => {
   const [articles = [], joiners = []] = row.split(" | ").map((list) => list.split(" "));

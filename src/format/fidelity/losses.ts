@@ -80,6 +80,12 @@ export function isSpare(claims: Claims, { role, from }: Passage, at: number, par
   return lightness === "article" || (lightness === "joiner" && parted && joins);
 }
 
+/** Whether a whole passage may go, as "Step 2 of 3" or "[SYSTEM]" may. In code and tables every line counts. */
+export function isScaffolding(claims: Claims, passage: Passage): boolean {
+  const { role } = passage;
+  return role !== "code" && role !== "row" && positions(passage).every((at) => claims.spareLabels.has(at));
+}
+
 function isComment(words: Words, at: number): boolean {
   return /(?:#|\/\/) [^\n]*$/.test(words.text.slice(Math.max(0, words.start(at) - 200), words.start(at)));
 }

@@ -17,12 +17,14 @@ export interface Passage extends Range {
 /** A longer passage is judged in parts, since aligning one takes the square of its length. */
 const MOST_WORDS = 200;
 
-const SENTENCE_END = /[.!?][)\]"'”’*_`]{0,4}(?=\s)|[。！？][。！？」』）”’*_]{0,4}/g;
+const SENTENCE_END = /[.!?][)\]"'”’*_`]{0,4}(?=\s)|[।॥؟۔။።։](?=\s)|[。！？][。！？」』）”’*_]{0,4}/g;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|cf|etc|approx|incl|Mrs?|Ms|Dr|No)|^\W*\d+|\.\.|\s[!?]?)$/;
 const OWN_LINE =
-  /^(?:[|<\p{Extended_Pictographic}☐□✓✗]|\[[^\]]+\]:|"?[\p{L}_][\p{L}\d_-]*"?(?:: |:$|：)|\*\*[^*]+(?:[:：]\*\*|\*\*[:：]))/u;
-const LINE_ENDS_PASSAGE = /(?:[:：>|\\]|:\*\*| {2})$/;
+  /^(?:[|<\p{Extended_Pictographic}☐□✓✗]|\[[^\]]+\](?::|\s*$)|\[\d|:[\p{L} -]+: |[\w.-]+ ?= ?\S|"?[\p{L}_][\p{L}\d_-]*"?(?:: |:$|：)|\*\*[^*]+(?:[:：]\*\*|\*\*[:：]))/u;
+const LINE_ENDS_PASSAGE = /(?:[:：>|\\】]|:\*\*| {2})$|^\[[^\]]*\]$/;
 const NEW_THOUGHT = /^[*_`"[]*[\p{Lu}\d]/u;
+const CASELESS = /^[*_"「]*\p{Lo}/u;
+const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]/u;
 const HAS_WORD = /[\p{L}\p{N}]/u;
 const BETWEEN_TABLES = /\n\r?\n\r?\n\r?\n|^\r?\n\r?\n$/;
 /** A ruler, a table's border or an empty comment. */
@@ -114,7 +116,9 @@ function blocksOf(lines: Lines): { start: number; end: number; role: Role }[] {
 /** Authors also stack separate statements in one paragraph, a line each. */
 function isWrapped(previous: string, line: string): boolean {
   const head = line.slice(0, 200);
-  if (!previous || !line || OWN_LINE.test(head) || LINE_ENDS_PASSAGE.test(previous.slice(-3))) return false;
+  if (!previous || !line || OWN_LINE.test(head) || LINE_ENDS_PASSAGE.test(previous.slice(-SHORT_LINE))) return false;
+  // A script without capitals gives no sign of a new thought, so only the length of the line before can tell.
+  if (CASELESS.test(head)) return previous.length >= SHORT_LINE / (WIDE.test(head) ? 2 : 1);
   return previous.length >= SHORT_LINE || !NEW_THOUGHT.test(head);
 }
 

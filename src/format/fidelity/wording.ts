@@ -26,6 +26,8 @@ export function isEdited(claims: Claims, passage: Passage, match: Match): boolea
     const ticks = passage.role === "code" ? 0 : gap.split("`").length - 1;
     const adjacent = before?.source === pair.source - 1 && before.port === pair.port - 1;
     if (adjacent && !(inCode && ticks === 0 ? sameCode : sameProse)(claims, pair)) return true;
+    if (!adjacent && before && signBefore(source, pair.source) !== signBefore(port, pair.port)) return true;
+    if (changesAccent(claims, pair)) return true;
     if (ticks % 2 === 1) inCode = !inCode;
     if ((inCode || /\s--?$/.test(gap)) && spelling(source, pair.source) !== spelling(port, pair.port)) return true;
   }
@@ -33,6 +35,21 @@ export function isEdited(claims: Claims, passage: Passage, match: Match): boolea
     (first.source === passage.from && changesEdge(claims, passage, first, -1)) ||
     (last.source === passage.to - 1 && changesEdge(claims, passage, last, 1))
   );
+}
+
+/** A comparison or a minus stays with its value, wherever the value goes. */
+function signBefore(words: Words, at: number): string {
+  const sign = /(?:[<>!=]=|[<≤≥≠]|(?<=[^\s>=-] *["']?)>|(?<=[ "'])[-−](?! )) ?$/.exec(words.gapBefore(at).slice(-8));
+  return plainProse(sign?.[0] ?? "", "", "x").trim();
+}
+
+function changesAccent({ source, port }: Claims, pair: Pair): boolean {
+  const [before, after] = [
+    source.slice({ from: pair.source, to: pair.source + 1 }),
+    port.slice({ from: pair.port, to: pair.port + 1 }),
+  ];
+  if (before === after || source.word(pair.source) === port.word(pair.port)) return false;
+  return ![before, after].some((word) => /^\p{Lu}+$/u.test(word));
 }
 
 const spelling = (words: Words, at: number) => words.slice({ from: at, to: at + 1 }).normalize("NFKC");

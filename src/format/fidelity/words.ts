@@ -16,12 +16,15 @@ const WORD = new RegExp(
   String.raw`(${FENCE_LINE})|([${UNSPACED}]\p{M}{0,8})|${LETTER}(?:[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]){0,255}`,
   "gmv",
 );
-const SENTENCE_BREAK = /[.!?…][)\]"'”’*_`]{0,4}\s|[。！？]|\n[ \t>]*(?:[\r\n#|]|---|[-*+•][ \t])|\r\r/;
+const SENTENCE_BREAK = /[.!?…][)\]"'”’*_`]{0,4}\s|[。！？।॥؟۔။።։]|\n[ \t>]*(?:[\r\n#|]|---|[-*+•][ \t])|\r\r/;
 const LINE_BREAK = /[\r\n]/;
 const PUNCTUATION = /[^\s*_`]|\t| {2}/;
 const BETWEEN_TERMS = /[\s|,]|\]\(/;
 const LONGEST_GAP = 400;
+const MOST_REMEMBERED = 20_000;
 const NOT_ASCII = /[^ -~]/;
+/** Capitals often go without their accents, and Hebrew and Arabic without their vowel signs. */
+const ACCENT = /[\u0300-\u036F]|[\u0591-\u05C7]|[\u064B-\u0652]|\u0640/g;
 
 /** Two or three characters of an unspaced script make a word. */
 const CHARACTER_WEIGHT = 0.4;
@@ -33,7 +36,7 @@ const LEAST_PART_WEIGHT = 0.1;
  */
 export class Words {
   readonly length: number;
-  /** A hash of each word, blind to case and Unicode form. */
+  /** A hash of each word, blind to case, accents and Unicode form. */
   readonly ids: Int32Array;
   readonly #starts: Int32Array;
   readonly #ends: Int32Array;
@@ -52,6 +55,7 @@ export class Words {
     let termWeight = 0;
     let afterListNumber = false;
     let markersEnd = 0;
+    const hashes = new Map<string, number>();
     for (const { 0: word, 1: fence, 2: character, index } of text.matchAll(WORD)) {
       if (fence) continue;
       const gap = count === 0 ? `\n\n${text.slice(0, index)}` : text.slice(this.end(count - 1), index);
@@ -63,7 +67,9 @@ export class Words {
         term = count;
         termWeight = listNumber ? 0 : character ? CHARACTER_WEIGHT : gap.includes("](") ? 0 : 1;
       }
-      ids[count] = hash(word);
+      const id = hashes.get(word) ?? hash(word);
+      if (hashes.size < MOST_REMEMBERED) hashes.set(word, id);
+      ids[count] = id;
       this.#starts[count] = index;
       this.#ends[count] = index + word.length;
       this.#breaks[count++] = listNumber || afterListNumber ? Break.sentence : strength;
@@ -142,7 +148,15 @@ function breakOf(gap: string): number {
 function fold(word: string): string {
   if (!NOT_ASCII.test(word)) return word.toLowerCase();
   // The way through upper case makes one letter of "ß" and "ss", and of the Turkish i with and without its dot.
-  return word.normalize("NFKC").toUpperCase().replaceAll("İ", "I").toLowerCase();
+  return asciiDigits(word.normalize("NFKC").toUpperCase().replaceAll("İ", "I").toLowerCase());
+}
+
+/** Each script's ten digits follow each other, from a code that ends in 0 or, in India, in 6. */
+export function asciiDigits(text: string): string {
+  return text.replace(/(?![0-9])\p{Nd}/gu, (digit) => {
+    const code = digit.charCodeAt(0);
+    return digit.length > 1 ? digit : String((code >= 0x966 && code <= 0xdef ? code - 6 : code) & 0xf);
+  });
 }
 
 export function mix(hashed: number, value: number): number {
@@ -151,7 +165,7 @@ export function mix(hashed: number, value: number): number {
 }
 
 function hash(word: string): number {
-  const folded = fold(word);
+  const folded = NOT_ASCII.test(word) ? fold(word).normalize("NFD").replace(ACCENT, "") : word.toLowerCase();
   let hashed = 0x1b873593;
   for (let at = 0; at < folded.length; at++) hashed = mix(hashed, folded.charCodeAt(at));
   return hashed;

@@ -2,6 +2,23 @@ import { becomes, FENCE, type Rule } from "./rule.js";
 
 const title = ([markup]: RegExpExecArray) => `\n${/title=([^|}]*)/.exec(markup)?.[1] ?? ""}\n`;
 
+const TEX_SIGNS = new Map(
+  Object.entries({
+    mu: "µ",
+    le: "≤",
+    leq: "≤",
+    ge: "≥",
+    geq: "≥",
+    neq: "≠",
+    times: "×",
+    pm: "±",
+    degree: "°",
+    circ: "°",
+    approx: "≈",
+    euro: "€",
+  }),
+);
+
 /** Only markup that is made of words, or that marks code, needs a rule: the check reads past other punctuation. */
 export const LIGHTWEIGHT: Rule[] = [
   // Markdown's extensions: callouts, anchors, and the labels of reference links and footnotes.
@@ -29,11 +46,14 @@ export const LIGHTWEIGHT: Rule[] = [
   // Org.
   becomes(/^ {0,40}#\+(?:begin|end)_(?:src|example).*/gim, FENCE),
   becomes(/^ {0,40}(?:#\+(?:(?:startup|options):.*|\w{1,20}:?)|:(?:PROPERTIES|END|LOGBOOK):)/gim, ""),
-  // BBCode.
-  becomes(/\[\/?(?:[biu]|list|quote|code|color|size|url|img|center|table|t[rdh])(?:=[#\w]{1,20})?\](?![([])/gi, ""),
-  becomes(/\[(?:url|quote)=/gi, "["),
   // A manual page's head says its name twice.
   becomes(/ {2}([\w-]{1,40}\(\d\))$(?<=^\1.{1,200})/gm, ""),
+  // Template tags that wrap text, and the inline tags of documentation comments.
+  becomes(
+    /\{% ?(?:end)?(?:hint|note|tabs?|raw|callout|highlight|block)\b[^{}\n]{0,80}%\}|\{\{[<%] ?\/?\w{1,20} ?[>%]\}\}/g,
+    "\n",
+  ),
+  becomes(/\{@(?:code|link|literal) |\{\{\{#!\w{1,20}|~~NOTOC~~|\b[BCILF](?=<[^<>\n]{1,80}>)/g, ""),
   // Perl's POD.
   becomes(/^=(?:head\d|item|over.*|back|cut|pod)/gm, ""),
   // Chat and subtitles: names for emoji, the ids in mentions, and time stamps.
@@ -53,6 +73,7 @@ export function typesetterRules(source: string): Rule[] {
         "\n",
       ),
       becomes(/\\(?:sub){0,2}(?:section|chapter|paragraph|title)\*?/g, "\n# "),
+      { pattern: /\\(?:text)?([a-z]{2,9})\b(?:\{\}| (?=\p{L}\b))?/gu, replace: ([, name = ""]) => TEX_SIGNS.get(name) },
       becomes(/\\item\b/g, "\n- "),
       becomes(/\\[a-zA-Z]{1,30}\d{0,5}|\\(?=[%&$#_,])/g, ""),
       becomes(/[{}~]/g, " "),
@@ -60,6 +81,17 @@ export function typesetterRules(source: string): Rule[] {
   }
   if (/^\.(?:SH|TH) /m.test(source)) {
     rules.push(becomes(/^\.S[HS] /gm, "\n# "), becomes(/^\.[A-Za-z]{1,2}\b|\\f[BIRP]|\\(?=-)/gm, ""));
+  }
+  if (/^@(?:node|chapter|section|end) /m.test(source)) {
+    rules.push(
+      becomes(/^@(?:end )?(?:small)?example$/gm, FENCE),
+      becomes(/^@(?:end|node|[cfv]index|table|itemize|enumerate|setfilename|multitable)\b.*|^\\input texinfo.*/gm, ""),
+      becomes(/^@itemx?\b/gm, "- "),
+      becomes(/^@[a-z]{1,20}\b|@[a-z]{1,20}(?=\{)|@tab\b/gm, ""),
+    );
+  }
+  if (/^#(?:set|show|import) \S/m.test(source)) {
+    rules.push(becomes(/^#(?:set|show|import) .*|#[a-z.]{2,20}(?=[[(])|\bcolumns: ?(?:\d|\([^()\n]{0,80}\)),/gm, ""));
   }
   return rules;
 }

@@ -3,7 +3,7 @@ import { pastedRules } from "./pasted.js";
 import { Rewritten } from "./rewritten.js";
 import type { Rule } from "./rule.js";
 import { SPELLINGS } from "./spellings.js";
-import { tagRules } from "./tags.js";
+import { bracketRules, tagRules } from "./tags.js";
 
 const CODE = /^[ \t>]{0,40}(`{3,}|~{3,})(.*)|`[^`\n]{1,500}`/gm;
 const Code = { none: 0, inline: 1, fenced: 2 } as const;
@@ -15,6 +15,7 @@ const Code = { none: 0, inline: 1, fenced: 2 } as const;
 export function withoutMarkup(sourceText: string, portText: string): { source: Rewritten; port: Rewritten } {
   const [source, port] = [new Rewritten(sourceText), new Rewritten(portText)];
   const rules = [
+    ...bracketRules(sourceText),
     ...tagRules(sourceText),
     ...typesetterRules(sourceText),
     ...LIGHTWEIGHT,

@@ -64,6 +64,31 @@ export function tagRules(source: string): Rule[] {
   ];
 }
 
+const BRACKET_TAG = /\[(\/?)([a-z*][\w-]{0,20})(?:[= ]([^[\]\n]{0,300}))?\](?!\()|<<(\/?)(\w{1,30})>>/gi;
+const BRACKET_CLOSING = /(?:\[|<<)\/([\w-]{1,30})[\]>]/g;
+
+/** BBCode, shortcodes and `<<TAGS>>`. Whatever its name, it is a tag if something closes it. */
+export function bracketRules(source: string): Rule[] {
+  const closed = new Set(Array.from(source.matchAll(BRACKET_CLOSING), ([, name = ""]) => name.toLowerCase()));
+  let target = "";
+  function replace(match: RegExpExecArray): string | undefined {
+    const [closing, name] = [match[1] ?? match[4], (match[2] ?? match[5] ?? "").toLowerCase()];
+    if (name === "*") return "\n- ";
+    if (!closed.has(name) && name !== "hr") return undefined;
+    if (name === "url" || name === "email") {
+      if (closing) return target && `](${target})`;
+      target = match[3]?.replaceAll('"', "") ?? "";
+      return target && "[";
+    }
+    if (name === "td" || name === "th") return closing ? " " : "| ";
+    if (name === "tr") return closing ? "|\n" : "";
+    if (INLINE.test(name) || /^(?:color|size|i?code|img)$/.test(name)) return "";
+    // Who is quoted is as little a part of the text as who sent a mail.
+    return /^(?:quote|list)$/.test(name) ? "\n\n" : `\n\n${match[3]?.replace(/\w{1,30}=/g, "") ?? ""}\n\n`;
+  }
+  return closed.size > 0 ? [{ pattern: BRACKET_TAG, replace }] : [];
+}
+
 function valuesOf(attributes: string, isContent: (key: string) => boolean): string[] {
   return Array.from(attributes.matchAll(ATTRIBUTE))
     .filter(([, key = ""]) => isContent(key.toLowerCase()))
