@@ -67,17 +67,15 @@ function rawOption(): Option {
   return new Option("--raw", "write the exact bytes, to a file or a pipe").conflicts("json");
 }
 
-function allowOption(): Option {
+function allowOption(effect = "save although these checks fail (maintainers)"): Option {
   const names = CONTENT_CHECKS.join(", ");
-  return new Option("--allow <check...>", `save although these checks fail (maintainers): ${names}`).argParser(
-    (value, earlier: CheckCode[] = []) => {
-      const check = CHECK_CODES.find((code) => code === value.toUpperCase().replaceAll("-", "_"));
-      if (check) return [...earlier, check];
-      throw new InvalidArgumentError(
-        `Give one or more of ${names}, with spaces between them, after the other arguments.`,
-      );
-    },
-  );
+  return new Option("--allow <check...>", `${effect}: ${names}`).argParser((value, earlier: CheckCode[] = []) => {
+    const check = CHECK_CODES.find((code) => code === value.toUpperCase().replaceAll("-", "_"));
+    if (check) return [...earlier, check];
+    throw new InvalidArgumentError(
+      `Give one or more of ${names}, with spaces between them, after the other arguments.`,
+    );
+  });
 }
 
 const listCommand = apiCommand("list")
@@ -147,7 +145,7 @@ const checkCommand = apiCommand("check")
   .addOption(
     new Option("--stored", "check every version that the server holds instead").conflicts(["add", "followLinks"]),
   )
-  .addOption(new Option("--allow <check...>", "report these checks, and pass despite them").choices(CONTENT_CHECKS))
+  .addOption(allowOption("report these checks, and pass despite them"))
   .option("--add", "in a git checkout, also read new files that git does not track")
   .option("--follow-links", "follow links from inside a skill to outside the tree")
   .addHelpText("after", examples("check skills", "check skills.zip --allow RUNS_COMMANDS --json", "check --stored"))

@@ -27,7 +27,7 @@ test("check reports a folder's findings and warnings with no server, and prints 
 
 test("--allow passes a zip despite a check, and --json still lists it", async () => {
   const zip = await writeZip([{ name: "tea/SKILL.md", content: skillMd("tea", "Now: !`date`") }]);
-  const { code, stdout } = await runCli(["check", zip, "--allow", "RUNS_COMMANDS", "--json"]);
+  const { code, stdout } = await runCli(["check", zip, "--allow", "runs-commands", "--json"]);
   expect([code, JSON.parse(stdout)]).toMatchObject([
     0,
     { skills: 1, findings: [{ check: "RUNS_COMMANDS", path: "SKILL.md", allowed: true }], warnings: [], errors: [] },
