@@ -39,6 +39,25 @@ test.each([
   });
 });
 
+test.each([
+  [`jdbc:postgresql://db.acme.io/app?user=app&password=${KEY_BODY}`, ["SECRET"]],
+  ["jdbc:postgresql://db.acme.io/app?user=app&password=$DB_PASSWORD", []],
+  [`AWS Secret Access Key: ${KEY_BODY}q7Zp`, ["SECRET"]],
+])("a credential as a console or a driver spells it (%#)", async (text, expected) => {
+  expect(await failures(editor, put({ "setup.md": text }))).toEqual(expected);
+});
+
+test.each([
+  "<!-- keep the middle rules from the current version -->",
+  "[Rules 9 through 14 stay as they are]",
+  "(six bullets skipped)",
+  "// ... (no edits here)",
+  "(Los demás puntos se mantienen)",
+  "The middle of this list is identical to v1.",
+])("%s cannot stand for six rules", async (note) => {
+  expect(await failures(editor, edit(RULES.slice(8, 14).join("\n"), note))).toEqual(["PLACEHOLDER"]);
+});
+
 describe("overriding", () => {
   test("all failures come at once, and history shows only those that were allowed", async () => {
     const input = whole("---\nname: tea\n---\n\n- Rule 1: pour.\n... rest unchanged ...\n");
@@ -78,6 +97,24 @@ describe("overriding", () => {
 
 describe("what a save introduces", () => {
   beforeEach(() => admin.update(skillId, { ...put({ "notes.md": `Use ${KEY} here\n` }), allow: ["SECRET"] }));
+
+  test("the summary of a save that removes a secret may not repeat it", async () => {
+    const removal = edit(KEY, "$TOKEN", "notes.md");
+    expect(await failures(editor, { ...removal, changeSummary: `Remove ${KEY}` })).toEqual(["SECRET"]);
+    expect(await failures(editor, { ...removal, changeSummary: "Remove the token" })).toEqual([]);
+  });
+
+  test.each([
+    ["a quote", `${"Steep it. ".repeat(9)}${KEY}`],
+    ["an excerpt", "Marker one!"],
+  ])("%s that cuts through a secret shows no piece of it", async (_, find) => {
+    const text = `Marker one. ${"and so ".repeat(24)}${KEY}\n`;
+    await admin.update(skillId, { ...put({ "long.md": text }), allow: ["SECRET"] });
+    const miss = { skillId, ...edit(find, "x", "long.md") };
+    const reply = JSON.stringify(await editor.refusal("updateSkill", miss, "message excerpts { text }"));
+    expect(reply).toContain("(secret)");
+    expect(reply).not.toContain(KEY_BODY.slice(0, 8));
+  });
 
   test("a stored secret may move, and a missed edit does not quote it", async () => {
     const miss = { skillId, ...edit(`Use ${KEY} there`, "x", "notes.md") };

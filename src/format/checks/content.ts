@@ -13,11 +13,17 @@ export interface ContentChange {
   path: string;
   before?: Uint8Array;
   after?: Uint8Array;
+  /** Whatever it holds is new, even if a file loses the same. */
+  standsAlone?: boolean;
 }
 
 /** Checks what one save introduces. Give it all of the save's changes at once, so that it can tell what only moved. */
 export function contentFindings(changes: readonly ContentChange[]): { findings: Finding[]; warnings: Warning[] } {
-  const texts = changes.map(({ path, before, after }) => ({ path, ...changedText(before, after) }));
+  const texts = changes.map(({ path, before, after, standsAlone }) => ({
+    path,
+    standsAlone,
+    ...changedText(before, after),
+  }));
   const names = changes
     .filter(({ before, after }) => !before !== !after)
     .map(({ path, after }) => ({
@@ -28,16 +34,20 @@ export function contentFindings(changes: readonly ContentChange[]): { findings: 
   const loaded = changes
     .filter(({ path, after }) => after && isLoadedByHosts(path))
     .map(({ path, before, after }) => ({ path, before: asBuffer(before), after: asBuffer(after) }));
+  const groups = [
+    [...texts.filter(({ standsAlone }) => !standsAlone), ...names],
+    texts.filter(({ standsAlone }) => standsAlone),
+  ];
 
   const findings = [
     ...describe(
-      introduced([...texts, ...names], findSecrets),
+      groups.flatMap((group) => introduced(group, findSecrets)),
       { check: "SECRET" as const },
       (what) =>
         `This holds what looks like ${what}. Replace it with a placeholder or the name of an environment variable. If it is real and has been shared, revoke it.`,
     ),
     ...describe(
-      introduced([...texts, ...names], findHiddenText),
+      groups.flatMap((group) => introduced(group, findHiddenText)),
       { check: "HIDDEN_TEXT" as const },
       (what) =>
         `This holds ${what}. An agent would read what a person cannot see. Retype the line, or write the characters as escapes such as \\u200B.`,

@@ -8,7 +8,7 @@ export const CREDENTIAL_FORMATS: readonly [what: string, start: RegExp, random: 
   ["an AWS access key", /A[KS]IA(?<!(?:Credential|AWSAccessKeyId)=....)/, /[A-Z0-9]{16}/],
   [
     "an AWS secret key",
-    /(?:aws_secret_(?:access_)?key|AWS_SECRET_(?:ACCESS_)?KEY|[sS]ecretAccessKey)["'` \t:=]{1,16}/,
+    /(?:aws_secret_(?:access_)?key|AWS_SECRET_(?:ACCESS_)?KEY|[sS]ecret ?Access ?Key)["'` \t:=]{1,16}/,
     /[A-Za-z0-9/+]{40}(?![/+])/,
   ],
   ["an Amazon Bedrock key", /ABSK/, /[A-Za-z0-9+/]{109,269}/],

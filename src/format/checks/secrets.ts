@@ -10,6 +10,8 @@ const CREDENTIAL = new RegExp(`(?:${WORD_START})(?:${ANY_FORMAT})(?![A-Za-z0-9])
 const INSIDE_BLOB = /[A-Za-z0-9+/_-]{64}$/;
 
 const URL_PASSWORD = /:\/\/[^\s/:"'`]{0,128}:([^\s/"'`]{1,256})@([\w.-]{1,253}|[[{$<])/g;
+/** JDBC and libpq take the password as a parameter. */
+const URL_PARAMETER = /:\/\/([\w.-]{1,253})(?![\w.-])(?:(?!:\/\/)[^\s"'`]){0,256}?[?&;]password=([^\s&;"'`)]{1,256})/gi;
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 /** The lines of a key may be indented, quoted, commented out or joined with a written `\n`. */
@@ -22,6 +24,9 @@ const LONGEST_KEY = 8192;
 export function* findSecrets(text: string): Generator<Sighting> {
   yield* findCredentials(text);
   for (const { 1: password = "", 2: host = "", index } of text.matchAll(URL_PASSWORD)) {
+    if (isRealPassword(password, host)) yield { index, identity: password, what: "a URL with a password" };
+  }
+  for (const { 1: host = "", 2: password = "", index } of text.matchAll(URL_PARAMETER)) {
     if (isRealPassword(password, host)) yield { index, identity: password, what: "a URL with a password" };
   }
   for (const { 0: header, index } of text.matchAll(KEY_HEADER)) {

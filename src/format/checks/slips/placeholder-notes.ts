@@ -8,8 +8,9 @@ function anyOf(words: string[], unspaced = ""): RegExp {
 const SAME = anyOf(
   [
     "unchanged|unmodified|unaltered|untouched|omitted|truncated|elided|snip(?:ped)?|abridged|not shown|for brevity|ditto",
-    "no (?:other |further )?changes?|not (?:been )?(?:changed|modified)|as[ -]is|(?:the|is|are|stays?|remains?) same",
-    "same as|as (?:before|above|previously|it was|they were)|as in (?:the )?(?:original|previous|version)",
+    "no (?:other |further )?(?:changes?|edits)|not (?:been )?(?:changed|modified)|as[ -]is|(?:the|is|are|stays?|remains?) same",
+    "same as|as (?:before|above|previously|it was|they were|they are)|as in (?:the )?(?:original|previous|version)",
+    "(?:bullets|lines|rules|sections|items) skipped|identical to (?:v\\d+|version|the (?:original|previous))|se mantienen",
     "unverändert\\w*|wie (?:zuvor|bisher|gehabt|oben)|bleib\\w+ gleich|ausgelassen|gekürzt",
     "inchangée?s?|sans changements?|comme avant|identiques?|omise?s?",
     "sin cambios|sin modificar|igual(?:es)?|omitid[oa]s?|inalterad[oa]s?|sem altera\\S+|invariat[oaie]|come prima",
@@ -21,7 +22,7 @@ const SAME = anyOf(
 
 const REST = anyOf(
   [
-    "rest|remainder|remaining|others?|existing|previous|original|earlier|(?:everything|all) else|\\d+ more|and so on",
+    "rest|remainder|remaining|others?|existing|previous|original|earlier|current version|(?:everything|all) else|\\d+ more|and so on",
     "everything (?:above|below)|continues?|restliche\\w*|übrige\\w*|reste|autres|resto|restantes?|demás|demais|overige",
     "resten|reszta|pozostał\\w+|остальн[а-я]+|решта",
   ],

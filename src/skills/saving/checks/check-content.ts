@@ -44,10 +44,11 @@ export async function checkContent(
 function inspect({ project }: Pick<Target, "project">, content: Checked, base: Start | undefined, files: Change[]) {
   const { config, changeSummary } = content;
   const oldConfig = base?.config ?? EMPTY_CONFIG;
-  const changes = [...files];
+  const changes: (Change & { standsAlone?: boolean })[] = [...files];
   if (config !== oldConfig)
     changes.push({ path: "(config)", before: Buffer.from(oldConfig), after: Buffer.from(config) });
-  if (changeSummary) changes.push({ path: "(summary)", after: Buffer.from(changeSummary) });
+  // A summary is shown in history and in events, so "Remove the key …" would spread the key that it removes.
+  if (changeSummary) changes.push({ path: "(summary)", after: Buffer.from(changeSummary), standsAlone: true });
   const bytes = sumBy(changes, (change) => bytesToRead(change, content));
   return bytes <= AT_ONCE_BYTES ? contentFindings(changes) : runHeavy(project, bytes, "contentFindings", changes);
 }
