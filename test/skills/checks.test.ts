@@ -58,6 +58,14 @@ test.each([
   expect(await failures(editor, edit(RULES.slice(8, 14).join("\n"), note))).toEqual(["PLACEHOLDER"]);
 });
 
+test.each(["- etc.", "TODO: paste the old rules back", "[you know these already]", "<!-- die vierzig Regeln -->"])(
+  "%s may not stand for many lines, but may stand beside them",
+  async (note) => {
+    expect(await failures(editor, edit(RULES.slice(5, 12).join("\n"), note))).toEqual(["PLACEHOLDER"]);
+    expect(await failures(editor, edit(RULES[5], `${RULES[5]}\n${note}`))).toEqual([]);
+  },
+);
+
 describe("overriding", () => {
   test("all failures come at once, and history shows only those that were allowed", async () => {
     const input = whole("---\nname: tea\n---\n\n- Rule 1: pour.\n... rest unchanged ...\n");

@@ -45,14 +45,17 @@ const LIST_MARKER = /^(?:[-*+>]|\d+(?:[-–]\d+)?[.)]) +/;
 const SET_APART = /^(?:[[(（【<{#_*]|\/[/*]|--|\.{3}|…)|(?:\.{3}|…)$/;
 /** A note after other text: in brackets, in a comment or after an ellipsis. */
 const AT_END = /(?:[[(（【][^[(（【]*[\])）】]|<!--.*-->|(?:\.{3}|…| \/\/ | # ).+)[\s.*_|]*$/;
+/** Whatever its words, a line that is only a remark in brackets or a comment, "etc." or a to-do, says little itself. */
+const ONLY_A_REMARK =
+  /^[-*_> \t]{0,8}(?:[[(（【][^\])）】"'\n]{6,150}[\])）】]|<!--.{6,150}-->|etc|and so (?:on|forth)|(?:TODO|TBD)\b.{0,150})[.*_ \t\r]{0,8}$/im;
 const LINK = /\]\(|:\/\//;
 
 const LONGEST_NOTE = 160;
 const MOST_WORDS = 16;
 
 export const MAY_HAVE_NOTE = new RegExp(
-  `${SAME.source}|${ELLIPSIS.source}|\\. \\. \\.|[[(（【<{#*_/].{0,40}(?:${REST.source})`,
-  "i",
+  `${SAME.source}|${ELLIPSIS.source}|\\. \\. \\.|[[(（【<{#*_/].{0,40}(?:${REST.source})|${ONLY_A_REMARK.source}`,
+  "im",
 );
 
 export interface Note {
@@ -66,7 +69,8 @@ export function noteIn(line: string): Note | undefined {
   const text = line.trim().replace(LIST_MARKER, "");
   const ending = AT_END.exec(text.slice(-LONGEST_NOTE))?.[0];
   const whole = readNote(text);
-  return whole?.sure ? whole : ((ending ? readNote(ending) : undefined) ?? whole);
+  const worded = whole?.sure ? whole : ((ending ? readNote(ending) : undefined) ?? whole);
+  return worded ?? (ONLY_A_REMARK.test(text) ? { text, sure: false } : undefined);
 }
 
 function readNote(text: string): Note | undefined {
