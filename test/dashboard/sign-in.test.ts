@@ -1,5 +1,6 @@
 import { addressOf, connectionIs, shows, useBrowser } from "../kit/browser.js";
 import { useServer } from "../kit/server.js";
+import { eventually } from "../kit/wait.js";
 
 const server = useServer({ own: true });
 const browser = useBrowser();
@@ -16,7 +17,7 @@ test("a pasted token signs in, stays at the address, and outlasts a reload", asy
   const ada = await (await server.newProject()).invite("ada");
   const page = await signInWith(` ${ada.token} `, "/agents");
   await connectionIs(page, "Live");
-  expect(page.url()).toBe(addressOf(server, "/agents"));
+  await eventually(async () => expect(page.url()).toBe(addressOf(server, "/agents")));
   await page.reload();
   await shows(page.getByRole("banner"), "ada editor");
 });
@@ -36,7 +37,7 @@ test.each(["sw_wrong", "“sw_quoted”"])(
 
 test("a token in the link leaves the address bar and the history", async () => {
   const page = await browser.open(server.root, "/activity?x=1");
-  expect(page.url()).toBe(addressOf(server, "/activity?x=1"));
+  await eventually(async () => expect(page.url()).toBe(addressOf(server, "/activity?x=1")));
   expect(await page.evaluate("navigation.entries().map(({ url }) => url)")).toEqual([page.url()]);
 });
 

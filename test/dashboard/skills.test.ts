@@ -34,7 +34,7 @@ describe("the list", () => {
     await shows(page.getByRole("main"), "No archived skills match");
     await page.getByLabel("Scope").selectOption("Project");
     await lists(page, ["espresso"]);
-    expect(page.url()).toBe(addressOf(server, "/?scope=project&archived=1"));
+    await eventually(async () => expect(page.url()).toBe(addressOf(server, "/?scope=project&archived=1")));
   });
 
   test("it pages, and a search starts from the first page", async () => {
@@ -48,7 +48,7 @@ describe("the list", () => {
     await button(page, "Next").click();
     await lists(page, ["zebra"]);
     await page.getByRole("searchbox").fill("zebra");
-    expect(page.url()).toBe(addressOf(server, "/?scope=project&q=zebra"));
+    await eventually(async () => expect(page.url()).toBe(addressOf(server, "/?scope=project&q=zebra")));
   });
 
   test("a row follows labels, warnings and a rollout", async () => {
