@@ -120,7 +120,12 @@ describe.each(["a\0b", "\ufeff\uffff\u{10ffff}", "e\u0301 é 👩‍👩‍👧 
   (text) => {
     test("comes back the same from another node", async () => {
       const files = { "SKILL.md": skillMd("tea", text, JSON.stringify(`Brews ${text}`)), "odd.md": text };
-      await here.update(skillId, { ...put(files), config: { [text]: text }, idempotencyKey: text });
+      await here.update(skillId, {
+        ...put(files),
+        config: { [text]: text },
+        idempotencyKey: text,
+        allow: ["HIDDEN_TEXT"],
+      });
       expect(await there.files(skillId)).toEqual(files);
       expect(await there.latest(skillId, "description config")).toEqual({
         ...(await here.latest(skillId, "description")),
