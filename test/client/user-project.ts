@@ -14,7 +14,14 @@ export function userProject(
 ) {
   const folder = temporaryFolder();
   writeFiles(folder, { "package.json": '{ "type": "module" }', ...files });
-  for (const path of ["package.json", "dist/client", "dist/errors", "dist/protocol", "dist/util"]) {
+  for (const path of [
+    "package.json",
+    "dist/client",
+    "dist/errors",
+    "dist/format/checks",
+    "dist/protocol",
+    "dist/util",
+  ]) {
     cpSync(join(ROOT, path), join(folder, "node_modules/skillwire", path), { recursive: true });
   }
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
