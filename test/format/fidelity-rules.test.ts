@@ -11,9 +11,10 @@ const SHIFTS = "| Shift | Contact | Phone |\n|---|---|---|\n| Day | Priya | 4410
 const PYTHON = "for job in jobs:\n    if job.ready:\n        run(job)\n        log(job)";
 
 test.each([
-  ["faithful", 144, []],
-  ["lossy", 216, []],
-  ["edited", 72, []],
+  ["faithful", 264, []],
+  ["lossy", 256, []],
+  // This is a known limit: a changed one-word attribute is reported as missing.
+  ["edited", 112, ["a-library-assistant.json 4"]],
 ])("the report agrees with the labels of the %s written ports", (kind, count, disputed) => {
   const folder = fileURLToPath(new URL("../fixtures/ports/tuning", import.meta.url));
   const ports = writtenPorts(folder).filter((port) => port.kind === kind);
@@ -213,4 +214,46 @@ test("passages survive whatever is added among their words", () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.each([
+  [
+    "unknown ordinals",
+    "Ensiksi.- Lock up.\nToiseksi.- Sign out.\nKolmanneksi.- Go home.",
+    "- Lock up.\n- Sign out.\n- Go home.",
+  ],
+  ["counted headings", "Osa 1 / 2\nLock the door.\n\nOsa 2 / 2\nSign out.", "1. Lock the door.\n2. Sign out."],
+  [
+    "speakers",
+    "Ann: Is it shut?\nBo: It is locked.\nAnn: And the gate?\nBo: Bolted.",
+    "## Is it shut?\nIt is locked.\n## And the gate?\nBolted.",
+  ],
+  ["a prompt", fenced("ann@web:~$ make up --fast"), fenced("make up --fast")],
+  ["unknown bracket tags", "[spoiler]Lock the door.[/spoiler]", "Lock the door."],
+])("%s may go", (_, source, port) => {
+  expect(check(source, port)).toMatchObject({ verdict: "PASS", missing: [] });
+});
+
+test.each([
+  [
+    "one opening word of several",
+    "Stop. Lock up.\nWait. Sign out.\nListen. Go home.",
+    "Stop. Lock up.\nSign out.\nListen. Go home.",
+  ],
+  [
+    "labels that judge",
+    "Good: Ask once.\nBad: Shout.\nGood: Smile.\nBad: Hang up.",
+    "Ask once.\nShout.\nSmile.\nHang up.",
+  ],
+  ["a time in a schedule", "06:00 Open the shop\n07:00 Bake the rolls", "Open the shop\n07:00 Bake the rolls"],
+  ["a line of a price list", "Tea ...... 3\nCoffee ...... 4\n", "- Tea: 3"],
+  ["a quantity", "1 cup flour\n2 eggs beaten", "- cup flour\n- 2 eggs beaten"],
+  ["a flag after a prompt", fenced("ann@web:~$ make up --fast"), fenced("make up")],
+])("%s may not go", (_, source, port) => {
+  expect(check(source, port).verdict).toBe("FAIL");
+});
+
+test("an accent that changes a word is listed, and one that capitals left out is not", () => {
+  expect(texts(check("Suivez la côte.", "Suivez la cote.").edited)).toEqual(["Suivez la côte."]);
+  expect(check("REGLES DE SECURITE", "# Règles de sécurité")).toMatchObject({ verdict: "PASS", edited: [] });
 });

@@ -37,10 +37,23 @@ export function align(claims: Claims, passage: Passage, window: Range, expected:
   for (const pair of [...pairs, { source: passage.to, port: to }]) {
     const removed = { from: behind.source + 1, to: pair.source };
     const added = { from: behind.port + 1, to: pair.port };
-    if (removed.from < removed.to || added.from < added.to) differences.push({ removed, added });
+    const previous = differences.at(-1);
+    if (previous && isOneReplacement(claims, previous, { removed, added })) {
+      [previous.removed.to, previous.added.to] = [removed.to, added.to];
+    } else if (removed.from < removed.to || added.from < added.to) differences.push({ removed, added });
     behind = pair;
   }
   return { from, to, kept: pairs.length, pairs, differences };
+}
+
+/** Without spaces, a word and its replacement may share a character: "十四" to "三十" adds one and drops another. */
+function isOneReplacement({ source, port }: Claims, first: Difference, second: Difference): boolean {
+  const shared = { from: first.removed.to, to: second.removed.from };
+  if (shared.to - shared.from > 2 || !/^\p{Lo}\p{M}*$/u.test(source.word(shared.from))) return false;
+  const size = ({ from, to }: Range) => to - from;
+  const growth = ({ removed, added }: Difference) => size(added) - size(removed);
+  for (let at = first.added.from + 1; at < second.added.to; at++) if (port.gapBefore(at) !== "") return false;
+  return growth(first) * growth(second) < 0;
 }
 
 /** The best chain of equal words, by dynamic programming. */

@@ -1,15 +1,21 @@
-import { counters, framingWords } from "./scaffolding.js";
+import { counters } from "./counters.js";
+import { framingWords } from "./scaffolding.js";
 import { Break, type Range, type Words } from "./words.js";
 
 const LONGEST_LABEL = 4;
 const AFTER_LABEL = /^["'*_`\] ]{0,4}(?::(?![/:\d])(?=.|\n)|：)/;
 /** Labels that say what kind of text follows, which a quote, a heading or a list can say as well. */
 const STOCK =
-  /^(?:[qaf]\d*|question|answer|frage|antwort|note|nb|ps|tip|hinweis|remarque|nota|注|[问問答]|subject|betreff|objet|asunto|件名|主题|re|fwd?|aw|wg|name|title|text|description|value|content|body|items?|steps|rules|instructions|notes|system|prompt|todo|fyi|[pr]|pregunta|respuesta|pergunta|resposta|réponse|domanda|risposta|vraag|antwoord|вопрос|ответ|примечание|uwaga|質問|回答|备注|備考|질문|답변|참고|س|ج)$/;
+  /^(?:[qaf]\d*|question|answer|frage|antwort|note|nb|ps|tip|hinweis|remarque|nota|注|[问問答]|subject|betreff|objet|asunto|件名|主题|re|fwd?|aw|wg|name|title|text|description|value|content|body|items?|steps|rules|instructions|system|prompt|todo|fyi|task|message|rule|step|(?:speaker)?notes|feature|background|scenario(?:outline)?|examples?|summary|[pr]|pregunta|respuesta|pergunta|resposta|réponse|domanda|risposta|vraag|antwoord|вопрос|ответ|примечание|uwaga|質問|回答|备注|備考|질문|답변|참고|س|ج)$/;
+/** Bold type or a quote can raise the same alarm. */
+const ALARM =
+  /^(?:warning|caution|important|attention|achtung|wichtig|importante|atenci[oó]n|atenção|attenzione|внимание|важно|注意|주의)$/;
+/** Labels that turn the meaning of what follows them. */
+const JUDGES = /not|never|only|avoid|bad|wrong|incorrect|nicht|nie|falsch|jamais|nunca|^no$|нельзя|[不禁✗]|\d/;
 /** Headings that only say that the text begins. */
 const STOCK_HEADING = /^(?:name|synopsis|description|introduction|overview|(?:tableof)?contents)$/;
 
-/** A counter such as "Tier 2" may be more than numbering, so a port that leaves it out is listed as edited. */
+/** "Tier 2" or a speaker's name may be more than layout, so a port that leaves out a `counter` is listed as edited. */
 export type Label = "key" | "counter";
 
 /** Whether a colon follows the word, as it does the key in `"owner": "Billing"`. */
@@ -34,16 +40,20 @@ export function spareLabels(source: Words, port: Words): Map<number, Label> {
     const label = source.spell(phrase);
     if (!uses.get(label)?.push(phrase)) uses.set(label, [phrase]);
   }
-  const headers = new Set<string>();
+  const [headers, portLabels] = [new Set<string>(), new Set<string>()];
   for (const phrase of uses.size > 0 ? shortPhrases(port) : []) {
-    if (!endsLabel(port, phrase.to - 1)) headers.add(port.spell(phrase));
+    (endsLabel(port, phrase.to - 1) ? portLabels : headers).add(port.spell(phrase));
   }
+  // Speakers' names and the keys of records recur. A port that uses none of them as a label has changed the layout.
+  const recurring = [...uses.keys()].filter((label) => (uses.get(label)?.length ?? 0) > 1);
+  const restyled = recurring.length > 1 && recurring.every((label) => !portLabels.has(label) && !JUDGES.test(label));
   for (const [label, ranges] of uses) {
     const isKey = STOCK.test(label) || (ranges.length > 1 && headers.has(label));
-    if (!isKey && !isCounted(label, uses)) continue;
+    const isListed = ALARM.test(label) || isCounted(label, uses) || (restyled && ranges.length > 1);
+    if (!isKey && !isListed) continue;
     for (const range of ranges) mark(range, isKey ? "key" : "counter");
   }
-  for (const range of counters(source)) mark(range, "counter");
+  for (const range of counters(source, port)) mark(range, "counter");
   for (const at of framingWords(source)) spare.set(at, "key");
   return spare;
 }

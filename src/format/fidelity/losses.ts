@@ -76,7 +76,7 @@ export function isSpare(claims: Claims, { role, from }: Passage, at: number, par
   if (parted && ENUMERATOR.test(source.text.slice(source.start(at) - 1, source.end(at) + 1).trimStart())) return true;
   const lightness = claims.light.of(source, at);
   // At the end of a clause a word joins nothing: "first" in "roll back first" is a rule.
-  const joins = at === from || source.breakBefore(at + 1) < Break.sentence || source.gapBefore(at) === ", ";
+  const joins = at === from || source.breakBefore(at + 1) < Break.sentence || /^[,;] $/.test(source.gapBefore(at));
   return lightness === "article" || (lightness === "joiner" && parted && joins);
 }
 

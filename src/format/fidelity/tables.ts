@@ -2,8 +2,8 @@ import type { Role } from "./line-roles.js";
 import type { Passage } from "./passages.js";
 import type { Range, Words } from "./words.js";
 
-const SEPARATORS = [/\|+/g, /\t+/g, /;/g, /,(?! )/g, /(?<=\S) {2,}(?=\S)/g];
-const RULER = /^ *[-=+─][-=+─ ]{4,}$/;
+const SEPARATORS = [/[|｜│┃]+/g, /\t+/g, /;/g, /,(?! )/g, /(?<=\S) {2,}(?=\S)/g];
+const RULER = /^ *[-=+─-╿][-=+─-╿ ]{4,}$/;
 /** It may have a tab after its marker or a semicolon at its end, and is still no row. */
 const LIST_ITEM = /^\S{1,4}\t[^\t]*$|^[^;,]*[;,]$|^[-*•] /;
 const LEAST_ROWS = 3;

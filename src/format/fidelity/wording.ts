@@ -43,6 +43,7 @@ function signBefore(words: Words, at: number): string {
   return plainProse(sign?.[0] ?? "", "", "x").trim();
 }
 
+/** Words that match may still differ in an accent or a clitic. */
 function changesAccent({ source, port }: Claims, pair: Pair): boolean {
   const [before, after] = [
     source.slice({ from: pair.source, to: pair.source + 1 }),

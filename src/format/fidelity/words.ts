@@ -23,6 +23,9 @@ const BETWEEN_TERMS = /[\s|,]|\]\(/;
 const LONGEST_GAP = 400;
 const MOST_REMEMBERED = 20_000;
 const NOT_ASCII = /[^ -~]/;
+/** What a word gains when a list or a table becomes a sentence: "and" in Arabic and Hebrew, a particle in Korean. */
+const CLITIC =
+  /^[وו]+(?=\p{L}{3})|(?<=[가-힣]{2}|[a-z\d])(?:입니다|이며|이고|이다|에서|으로|[은는이가을를의에와과로]){1,3}$/gu;
 /** Capitals often go without their accents, and Hebrew and Arabic without their vowel signs. */
 const ACCENT = /[\u0300-\u036F]|[\u0591-\u05C7]|[\u064B-\u0652]|\u0640/g;
 
@@ -36,7 +39,7 @@ const LEAST_PART_WEIGHT = 0.1;
  */
 export class Words {
   readonly length: number;
-  /** A hash of each word, blind to case, accents and Unicode form. */
+  /** A hash of each word, blind to case, accents, clitics and Unicode form. */
   readonly ids: Int32Array;
   readonly #starts: Int32Array;
   readonly #ends: Int32Array;
@@ -165,7 +168,9 @@ export function mix(hashed: number, value: number): number {
 }
 
 function hash(word: string): number {
-  const folded = NOT_ASCII.test(word) ? fold(word).normalize("NFD").replace(ACCENT, "") : word.toLowerCase();
+  const folded = NOT_ASCII.test(word)
+    ? fold(word).replace(CLITIC, "").normalize("NFD").replace(ACCENT, "")
+    : word.toLowerCase();
   let hashed = 0x1b873593;
   for (let at = 0; at < folded.length; at++) hashed = mix(hashed, folded.charCodeAt(at));
   return hashed;

@@ -22,28 +22,48 @@ const TEX_SIGNS = new Map(
 /** Only markup that is made of words, or that marks code, needs a rule: the check reads past other punctuation. */
 export const LIGHTWEIGHT: Rule[] = [
   // Markdown's extensions: callouts, anchors, and the labels of reference links and footnotes.
-  becomes(/\[![A-Z]{3,12}\]|^(?::::|!!!) ?\w{1,20}|\{#[\w-]{1,80}\}|\[\^[\w-]{1,40}\]:?/gm, ""),
+  becomes(
+    /\[![A-Za-z]{3,12}\]|^(?::::|!!!|\?\?\?\+?) ?\w{1,20}|\{: ?[.#][^{}\n]{0,80}\}|\{#[\w-]{1,80}\}|\[\^[\w-]{1,40}\]:?/gm,
+    "",
+  ),
   becomes(/(?<=[\p{L} ]\])\[[\w -]{1,40}\]|^\[[\w -]{1,40}\]:(?= +(?:<?https?:|[./]))/gmu, ""),
   // reStructuredText.
   becomes(/^ {0,40}\.\. (?:(?:code|code-block|sourcecode|highlight|contents|toctree)::.*|_[\w -]{1,80}:$)/gm, ""),
   becomes(/^ {0,40}\.\. [\w-]{1,30}::|:[a-z:]{2,20}:(?=`)/gm, ""),
   becomes(
-    /^ {0,40}:(?:toc\w*|sectnums|icons|linenos|widths?|header-rows|maxdepth|depth|local|align|source-\w+):.*/gm,
+    /^ {0,40}:(?:toc\w*|sectnums|icons|linenos|widths?|header-rows|maxdepth|depth|local|align|class|height|scale|emphasize-lines|stub-columns|numbered|hidden|doctype|experimental|imagesdir|source-\w+):.*/gm,
     "",
   ),
+  becomes(/^ {1,40}:(?:alt|caption|header):/gm, "\n"),
   // AsciiDoc.
   becomes(/^\[(?:source|cols|options|width|quote|NOTE|TIP|WARNING|IMPORTANT|CAUTION|[%#.[])[^\n]{0,200}\]$/gm, ""),
   becomes(/\b(?:link|xref|image|include|kbd|btn|menu|footnote)::?(?=[^\s[]{0,200}\[)/g, ""),
   // Jira, Confluence and Textile.
-  becomes(/^h[1-6]\. /gm, "# "),
-  becomes(/^(?:bq|bc|p)\. (?=\D)|\{color(?::#?\w{1,20})?\}|\((?:[/x!i]|on|off)\)(?= \p{Lu})/gmu, ""),
+  becomes(/^h[1-6](?:\([^()\n]{0,40}\)|\{[^{}\n]{0,80}\}|[<>=]){0,3}\. /gm, "# "),
+  becomes(
+    /^(?:bq|bc|pre|p|fn\d|table)(?:\([^()\n]{0,40}\)|\{[^{}\n]{0,80}\}|[<>=]){0,3}\.\.?(?: (?=\D)|$)|%\{[^{}\n]{1,80}\}/gm,
+    "",
+  ),
+  becomes(/\{color(?::#?\w{1,20})?\}|\((?:[/x!i]|on|off)\)(?= \p{Lu})/gmu, ""),
   { pattern: /(?<![{$])\{(?:panel|note|info|tip|warning|quote|expand|toc)(?::[^{}\n]{0,200})?\}/g, replace: title },
   becomes(/^\{(?:code|noformat)(?::[^{}\n]{0,200})?\}|\{(?:code|noformat)\}$/gm, FENCE),
-  // MediaWiki.
-  becomes(/^\{\|.*|^\|[-}]\r?\n|__[A-Z]{0,5}TOC__|\[\[(?:Category|File):|\{\{\p{L}{2,20}\|(?=\p{Lu})/gmu, ""),
+  // MediaWiki and DokuWiki.
+  { pattern: /^={2,6} ?([^=\n]{1,200})={2,6}[ \t]*$/gm, replace: ([, heading]) => `# ${heading}` },
+  becomes(
+    /\{\{(?:[Rr]eflist|[Cc]lear|TOC\w{0,9})\}\}|\{\{tag>|\{\{\p{L}{2,20}\|(?:text|1)=|\|(?:thumb|right|left|center|frame|\d{1,4}px)(?=[|\]])/gu,
+    "",
+  ),
+  becomes(
+    /^\{\|.*|^\|[-}]\r?\n|__[A-Z]{0,5}TOC__|\[\[(?:Category|File|Image|Datei|Kategorie):|\{\{\p{L}{2,20}\|(?=\p{Lu})/gmu,
+    "",
+  ),
   becomes(/(?<=[|!] ?)(?:(?:style|class|scope|colspan|rowspan|align)="[^"\n]{0,200}" ?){1,5}\|/g, ""),
   { pattern: /^!(?=.* !! ).*/gm, replace: ([header]) => header.replace(/^!| !! /g, "| ") },
   // Org.
+  becomes(
+    /(?<=^\*{1,6} )(?:(?:TODO|DONE|NEXT) (?:\[#[A-C]\] )?|\[#[A-C]\] )|^ {0,40}:(?:CUSTOM_)?ID:.*|\[\d{1,2}\/\d{1,2}\]$/gm,
+    "",
+  ),
   becomes(/^ {0,40}#\+(?:begin|end)_(?:src|example).*/gim, FENCE),
   becomes(/^ {0,40}(?:#\+(?:(?:startup|options):.*|\w{1,20}:?)|:(?:PROPERTIES|END|LOGBOOK):)/gim, ""),
   // A manual page's head says its name twice.
@@ -56,9 +76,9 @@ export const LIGHTWEIGHT: Rule[] = [
   becomes(/\{@(?:code|link|literal) |\{\{\{#!\w{1,20}|~~NOTOC~~|\b[BCILF](?=<[^<>\n]{1,80}>)/g, ""),
   // Perl's POD.
   becomes(/^=(?:head\d|item|over.*|back|cut|pod)/gm, ""),
-  // Chat and subtitles: names for emoji, the ids in mentions, and time stamps.
+  // Chat and subtitles: names for emoji, the ids in mentions, voices and cues.
   becomes(/(?<!\S):[a-z][a-z_]{2,30}:(?=[ \t]+[*_]*\p{Lu}|[ \t]*$)|(?<=<[#@])[A-Z\d]{6,20}\|/gmu, ""),
-  becomes(/^\[\d\d?:\d\d(?::\d\d)?(?: [AP]M)?\](?= [\p{L} .]{1,30}:)|^WEBVTT$/gmu, ""),
+  becomes(/^WEBVTT\b|^(?:Kind: captions|Language: [\w-]{2,5})$|<v(?:\.\w{1,20})? [^<>\n]{1,40}>|<\/v>/gm, ""),
   becomes(/^(?:\d{1,5}\r?\n)?[\d:]{5,8}[.,]\d{3} --> [\d:]{5,8}[.,]\d{3}.*\r?\n/gm, ""),
 ];
 
@@ -67,6 +87,14 @@ export function typesetterRules(source: string): Rule[] {
   const rules: Rule[] = [];
   if (/^\\(?:documentclass|begin|(?:sub)?section\*?)[{[]|^\{\\rtf/m.test(source)) {
     rules.push(
+      becomes(
+        /^\\(?:(?:re)?newcommand|setlength|setcounter|pagestyle|geometry).*|\\begin\{(?:tabularx?|longtable)\}(?:\{(?:[^{}\n]|\{[^{}\n]{0,20}\}){0,80}\}){1,2}/gm,
+        "\n",
+      ),
+      becomes(/\\(?:text)?color\{\w{1,20}\}|\\multicolumn\{\d\}\{[|lcr]{1,4}\}|\\cline\{[\d-]{1,5}\}/g, ""),
+      // RTF's tables of fonts and colours, and its accented letters.
+      becomes(/\{\\(?:fonttbl|colortbl|stylesheet|\*)(?:[^{}]|\{[^{}]{0,200}\}){0,1000}\}/g, ""),
+      { pattern: /\\'([\da-f]{2})/g, replace: ([, code = ""]) => Buffer.from(code, "hex").toString("latin1") },
       becomes(/\\(?:begin|end)\{(?:verbatim|lstlisting)\}(?:\[[^\]\n]{0,200}\])?/g, FENCE),
       becomes(
         /\\(?:begin|end|documentclass|usepackage|label|[vh]space)(?:\{[^{}\n]{0,80}\}|\[[^[\]\n]{0,80}\]){1,4}/g,
@@ -80,7 +108,17 @@ export function typesetterRules(source: string): Rule[] {
     );
   }
   if (/^\.(?:SH|TH) /m.test(source)) {
-    rules.push(becomes(/^\.S[HS] /gm, "\n# "), becomes(/^\.[A-Za-z]{1,2}\b|\\f[BIRP]|\\(?=-)/gm, ""));
+    rules.push(
+      becomes(/^\.SH "?(?:NAME|SYNOPSIS|DESCRIPTION)"?$|^\.(?:TP|RS|sp|in)\b.*|^\.IP \\\(bu.*/gm, "\n"),
+      becomes(/\\\([a-z]{2}/g, " "),
+      becomes(/^\.S[HS] /gm, "\n# "),
+      becomes(/^\.[A-Za-z]{1,2}\b|\\f[BIRP]|\\(?=-)/gm, ""),
+    );
+  }
+  if (/^(?:\|===|\{\|)/m.test(source)) {
+    // AsciiDoc and MediaWiki may give each cell a line of its own, and AsciiDoc parts its rows with empty lines.
+    rules.push(becomes(/\r?\n[|!](?![-}+=])(?=[^|\n]{0,200}$)(?<=^[|!](?![-}+=])[^|\n]{0,200}\n.)/gm, " | "));
+    rules.push(becomes(/\n\r?\n(?=\|[^=])(?<=^\|.{0,400}[^|\s]\s{2,4})/gm, "\n"));
   }
   if (/^@(?:node|chapter|section|end) /m.test(source)) {
     rules.push(

@@ -7,6 +7,9 @@ const PAGE_NUMBER = new RegExp(
     String.raw`|^[-–—] ?\d{1,4} ?[-–—]$|第 ?\d{1,4} ?页|^\d{1,4} ?ページ$`,
   "i",
 );
+/** A table of contents repeats the headings. Without its title, such lines could be a price list. */
+const CONTENTS =
+  /^(?:(?:table of )?contents|inhalt\w{0,12}|sommaire|[ií]ndice|sumário|содержание|目次|目录|목차)\s{1,6}(?:.{1,100}(?:\.\.|\. \.|…|\t) ?\d{1,3}\r?\n){2,200}/gim;
 const LONGEST_FURNITURE = 120;
 const FURNITURE_REACH = 2;
 const QUOTED_PRINTABLE: Rule[] = [
@@ -25,6 +28,7 @@ export function pastedRules(source: string, port: string): Rule[] {
   return [
     ...(furniture.size > 0 ? [running] : []),
     ...(/^Content-Transfer-Encoding: quoted-printable/im.test(source) ? QUOTED_PRINTABLE : []),
+    becomes(CONTENTS, ""),
     becomes(/\f/g, "\n"),
     becomes(/^[> ]{0,20}-{2,20} ?(?:Original|Forwarded) message ?-{2,20}|^Sent from my \w{1,20}$/gim, ""),
     {

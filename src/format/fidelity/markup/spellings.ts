@@ -6,6 +6,8 @@ const IRREGULAR: Record<string, string> = { ca: "can", wo: "will", sha: "shall" 
 export const SPELLINGS: Rule[] = [
   becomes(/[\u00AD\u200B\u2060]|\bmailto:|\btel:(?=[+\d])/g, ""),
   becomes(/[\u00A0\u202F]/g, " "),
+  // A footnote's mark after a word. After a unit such as "m" or "km", it is a power.
+  becomes(/[¹²³⁴-⁹](?<=(?:\p{L}{4}|[\p{L})][.,;])[¹²³⁴-⁹])|\[\d\d?\](?<=\p{L}[.,]\[\d\d?\])/gu, ""),
   // A link that shows its own address says it once.
   { pattern: /\[(https?:[^\s[\]]{1,300}|[\w.+-]{1,64}@[\w.-]{1,200})\]\(\1\)/g, replace: ([, address]) => address },
   becomes(/<([\w.+-]{1,64}@[\w.-]{1,200})>(?<=\1 ?<\1>)/g, ""),

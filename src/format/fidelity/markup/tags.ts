@@ -15,7 +15,8 @@ const UNCLOSED = /^(?:br|hr|img|meta|col|li|p|td|th|tr)$/;
 /** What a reader of a web page gets from attributes. */
 const SHOWN_ATTRIBUTE = /^(?:href|src|alt)$/;
 /** What says nothing in a tag that its author made up. Any other attribute there is data. */
-const PLUMBING_ATTRIBUTE = /^(?:id|class|style|lang|language|type|index|n|num|number|role|version|.*[:-].*|xmlns)$/;
+const PLUMBING_ATTRIBUTE =
+  /^(?:id|class|style|lang|language|type|index|n|num|number|role|version|cols|colspan|rowspan|colname|colwidth|align|width|frame|numeration|format|scope|outputclass|encoding|.*[:-].*|xmlns)$/;
 
 /** HTML, and the XML-like tags of prompts. A `<placeholder>` that nothing closes is text. */
 export function tagRules(source: string): Rule[] {
@@ -30,7 +31,9 @@ export function tagRules(source: string): Rule[] {
     const name = tag.toLowerCase();
     if (!closed.has(name) && !UNCLOSED.test(name) && !attributes.endsWith("/")) return undefined;
 
+    if (name === "ref") return " ";
     if (INLINE.test(name)) return name === "sup" && !closing ? "^" : "";
+    if (name === "code" && !inPre && standsAlone(match)) return FENCE;
     if (/^(?:code|kbd|tt|samp)$/.test(name)) return inPre ? "" : "`";
     if (name === "a") {
       const opened = target;
@@ -56,6 +59,10 @@ export function tagRules(source: string): Rule[] {
 
   return [
     ...(HTML_PAGE.test(source) && (closed.has("p") || closed.has("div")) ? [becomes(UNSEEN, "")] : []),
+    becomes(
+      /<ac:parameter ac:name="(?:language|theme|icon|linenumbers|collapse|\w{0,9}[cC]olou?r)">[^<]{0,40}|<ac:task-(?:id|status)>\w{0,20}/g,
+      "",
+    ),
     // A page says its title twice.
     ...(closed.has("h1") && closed.has("head") ? [becomes(/<title>[^<]*<\/title>/gi, "")] : []),
     becomes(/<!doctype[^<>]{0,200}>|<\?xml[^<>]{0,200}>|<!\[CDATA\[|\]\]>/gi, ""),
@@ -87,6 +94,10 @@ export function bracketRules(source: string): Rule[] {
     return /^(?:quote|list)$/.test(name) ? "\n\n" : `\n\n${match[3]?.replace(/\w{1,30}=/g, "") ?? ""}\n\n`;
   }
   return closed.size > 0 ? [{ pattern: BRACKET_TAG, replace }] : [];
+}
+
+function standsAlone({ 0: tag, index, input }: RegExpExecArray): boolean {
+  return input[index - 1] === "\n" && /^[\r\n]?$/.test(input.charAt(index + tag.length));
 }
 
 function valuesOf(attributes: string, isContent: (key: string) => boolean): string[] {
