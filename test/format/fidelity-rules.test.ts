@@ -228,6 +228,12 @@ test.each([
     "Ann: Is it shut?\nBo: It is locked.\nAnn: And the gate?\nBo: Bolted.",
     "## Is it shut?\nIt is locked.\n## And the gate?\nBolted.",
   ],
+  ["numbers within a line", "须做到：一是按时到岗；二是佩戴工牌。", "须做到：\n- 按时到岗\n- 佩戴工牌"],
+  [
+    "letters within a line",
+    "Следует: а) вымыть руки; б) надеть перчатки.",
+    "Следует:\n- вымыть руки\n- надеть перчатки",
+  ],
   ["a prompt", fenced("ann@web:~$ make up --fast"), fenced("make up --fast")],
   ["unknown bracket tags", "[spoiler]Lock the door.[/spoiler]", "Lock the door."],
 ])("%s may go", (_, source, port) => {

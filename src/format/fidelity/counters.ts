@@ -4,7 +4,7 @@ import { asciiDigits, Break, type Range, type Words } from "./words.js";
 
 /** A number that opens a line, alone or with one word. What follows must not read as its unit or its next cell. */
 const COUNTED =
-  /^(?:([\p{L}\p{M}]{1,16}\.?(?: [nN][°ºo.]\.?)?)[ -]?#?)?(\p{Nd}{1,3}|[IVX]{1,4}\b|[A-H]\b)(?:\.?(?: ?\/ ?| \p{L}{1,4} )\p{Nd}{1,2}(?=[ *]*(?:$|[:.)–—-]))|\. \p{L}{3,12}(?=[:.]|$)|\/\p{Nd}{1,2}|\/)?(?=[*\]]*(?:\s*$|[:：.)](?!\p{Nd})| {2,4}\p{L}|(?: [-–—])?[ \u3000]+[*"“(]*[\p{Lu}\p{Lo}]))/mu;
+  /^(?:([\p{L}\p{M}]{1,16}\.?(?: [nN][°ºo.]\.?)?)[ -]?#?)?(\p{Nd}{1,3}|[IVX]{1,4}\b|[A-H]\b)(?:\.?(?: ?\/ ?| \p{L}{1,4} )\p{Nd}{1,2}(?=[ *]*(?:$|[:.)–—-]))|\. \p{L}{3,12}(?=[:.]|$)|\/\p{Nd}{1,2}|\/)?(?=[*\]]*(?:\s*$|[:：.)](?!\p{Nd})|(?: {2,4}| [-–—] )\p{L}|(?: [-–—])?[ \u3000]+[*"“(]*[\p{Lu}\p{Lo}]))/mu;
 const LONGEST_COUNTER = 48;
 const SERIES = ["I II III IV V VI VII VIII IX X XI XII".split(" "), [..."ABCDEFGH"]];
 
@@ -32,7 +32,7 @@ export function counters(source: Words, port: Words): Range[] {
     const found = SPELLED_NUMBER.exec(text);
     return found ? wordsIn(source, from, found[0].length) : [];
   });
-  return [...spelled, ...countingUp(source, openings), ...droppedThroughout(source, port, openings)];
+  return [...spelled, ...runIn(source), ...countingUp(source, openings), ...droppedThroughout(source, port, openings)];
 }
 
 type Openings = readonly { from: number; text: string }[];
@@ -60,6 +60,26 @@ function droppedThroughout(source: Words, port: Words, openings: Openings): Rang
     return !ported.has(source.ids[to - 1] ?? 0);
   };
   return [...shapes.values()].filter((series) => series.length >= LEAST_SERIES && series.every(isGone)).flat();
+}
+
+const RUN_IN =
+  /(?<=^|[ :;])[1-9](?=\. \p{L})|(?<=^|[：；，。])(?:[一二三四五六七八九][是要、]|第[一二三四五六七八九](?=[，、]))/gmu;
+const LONGEST_ITEM = 300;
+
+/** The numbers of a list that runs on within a line: "Do this: 1. wash 2. dry", "一是…；二是…". */
+function runIn(words: Words): Range[] {
+  const all: Range[][] = [];
+  let [at, previous] = [0, 0];
+  for (const { 0: number, index } of words.text.matchAll(RUN_IN)) {
+    while (words.start(at) < index) at++;
+    const place = Number(number) || "一二三四五六七八九".indexOf(number.replace("第", "").charAt(0)) + 1;
+    const follows = index - previous < LONGEST_ITEM && !words.text.slice(previous, index).includes("\n");
+    const range = wordsIn(words, at, number.length);
+    if (place === 1) all.push([range]);
+    else if (follows && all.at(-1)?.length === place - 1) all.at(-1)?.push(range);
+    previous = index;
+  }
+  return all.filter(({ length }) => length > 1).flat();
 }
 
 /** Openings that count up from the first, in any language: "1 Scope", "Lesson 2", "Step 3 of 5", "Teil IV". */

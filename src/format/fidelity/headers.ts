@@ -26,7 +26,8 @@ export function matchHeaders(claims: Claims): void {
       return !claims.spend(MOST_TRIES) || !places.some((at) => claims.run(cell, at) === cell.to - cell.from);
     });
     const plain = lacking.every(
-      ({ from, to }) => source.weight(from, to) <= LONGEST_SPARE_CELL && !/[\d(]/.test(source.slice({ from, to })),
+      ({ from, to }) =>
+        source.weight(from, to) <= LONGEST_SPARE_CELL && !/[\p{Nd}(（]/u.test(source.slice({ from, to })),
     );
     // A table that was only turned or reordered may leave its corner empty, and no more.
     const spoken = isStillTable(claims, next)
@@ -40,7 +41,7 @@ export function matchHeaders(claims: Claims): void {
 
 /** Without bars, the first line may be data like the rest, unless the rest has numbers and it has none. */
 function isSurelyHeader({ source }: Claims, { passage, next }: Claimant): boolean {
-  return source.text[passage.start] === "|" || (!!next && /\d/.test(source.slice(next.passage)));
+  return source.text[passage.start] === "|" || (!!next && /\p{Nd}/u.test(source.slice(next.passage)));
 }
 
 function isStillTable({ port }: Claims, { match }: Claimant): boolean {

@@ -10,7 +10,7 @@ export const EMOJI = /\p{Extended_Pictographic}/gu;
 const AND_SO_ON = /^(?:etc|usw|等)$/;
 const FLAG = /(?:^|[\s`])--?$/;
 const ASIDE = /[(（[]| #/;
-const ENUMERATOR = /^(?:[([（]?(?:\d{1,2}|[a-z]|[ivx]{1,4})[)\]）]|.?[①-⒛])/i;
+const ENUMERATOR = /^(?:[([（]?(?:\p{Nd}{1,2}|[a-z]|[ivx]{1,4})[)\]）]|[(（]\p{L}[)）]|[а-еα-ε]\)|.?[①-⒛❶-➓㉠-㉻])/iu;
 const DENIES_OR_LIMITS =
   /^(?:not|never|no|only|always|nicht|nie|niemals|kein\w*|nur|pas|jamais|nunca|solo|não|non|mai|niet|не|только|\p{Lo})$/u;
 /** A replacement may be this much shorter, in words, before it is a summary. */

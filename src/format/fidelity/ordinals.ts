@@ -7,7 +7,7 @@ export const DIVISIONS = [
   "paso artículo sección capítulo regla cláusula apartado título anexo passo etapa artigo seção parágrafo inciso",
   "articolo sezione fase capo comma punto stap hoofdstuk steg trin vaihe luku krok rozdział článek čl. članak korak",
   "pasul articolul lépés шаг статья ст. раздел глава пункт п. этап крок стаття розділ чл. adım madde bölüm",
-  "bước điều chương mục phần khoản langkah pasal bab ayat hatua hakbang βήμα άρθρο κεφάλαιο चरण भाग धारा नियम अध्याय ধাপ ধারা",
+  "bước điều chương mục phần khoản langkah pasal bab ayat hatua hakbang βήμα άρθρο κεφάλαιο चरण भाग धारा अनुच्छेद खंड नियम अध्याय ধাপ ধারা",
   "المادة مادة الخطوة الفصل البند الباب القسم ماده مرحله بند שלב סעיף פרק ข้อที่ ข้อ หมวดที่ หมวด ขั้นตอนที่ ขั้นที่ บทที่ มาตรา",
   "步骤 步驟 手順 ステップ その 단계",
 ].flatMap((row) => row.split(" "));

@@ -5,7 +5,7 @@ import type { Range, Words } from "./words.js";
 const SEPARATORS = [/[|｜│┃]+/g, /\t+/g, /;/g, /,(?! )/g, /(?<=\S) {2,}(?=\S)/g];
 const RULER = /^ *[-=+─-╿][-=+─-╿ ]{4,}$/;
 /** It may have a tab after its marker or a semicolon at its end, and is still no row. */
-const LIST_ITEM = /^\S{1,4}\t[^\t]*$|^[^;,]*[;,]$|^[-*•] /;
+const LIST_ITEM = /^(?!\p{L}{2,4}\t)\S{1,4}\t[^\t]*$|^[^;,]*[;,]$|^[-*•] /u;
 const LEAST_ROWS = 3;
 const LONGEST_LINE = 2000;
 
