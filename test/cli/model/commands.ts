@@ -20,7 +20,8 @@ export function useCommands() {
     child.send([...args, "--json", "--url", caller.server.url, "--token", caller.token]);
     const [{ code, stdout, stderr, sent, crash }] = await inTime(once(child, "message"), () => "It did not end.");
     expect(crash).toBeUndefined();
-    expect(stderr).toBe("");
+    // Every skill of the model has the same frontmatter, whatever its folder is called, and a push is warned of that.
+    expect(stderr.replace(/^skillwire: warning: .* The name "drink" is not the skill's.*\n/gm, "")).toBe("");
     expect(sent).toContain("query");
     const leaks = [SECRET.trim(), Buffer.from(SECRET).toString("base64")].filter((form) => sent.includes(form));
     expect({ leaks }).toEqual({ leaks: [] });
