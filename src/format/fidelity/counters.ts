@@ -32,7 +32,13 @@ export function counters(source: Words, port: Words): Range[] {
     const found = SPELLED_NUMBER.exec(text);
     return found ? wordsIn(source, from, found[0].length) : [];
   });
-  return [...spelled, ...runIn(source), ...countingUp(source, openings), ...droppedThroughout(source, port, openings)];
+  return [
+    ...spelled,
+    ...badges(source),
+    ...runIn(source),
+    ...countingUp(source, openings),
+    ...droppedThroughout(source, port, openings),
+  ];
 }
 
 type Openings = readonly { from: number; text: string }[];
@@ -60,6 +66,17 @@ function droppedThroughout(source: Words, port: Words, openings: Openings): Rang
     return !ported.has(source.ids[to - 1] ?? 0);
   };
   return [...shapes.values()].filter((series) => series.length >= LEAST_SERIES && series.every(isGone)).flat();
+}
+
+/** A number drawn as a key or in a circle, where it opens what follows a label: "Ann: ① Wash". */
+const BADGE = /(?<=[:：] ?)(?:\d\uFE0F?\u20E3|[①-⑳❶-➓])(?= ?\p{L})/gu;
+
+function* badges(words: Words): Generator<Range> {
+  let at = 0;
+  for (const { index } of words.text.matchAll(BADGE)) {
+    while (words.start(at) < index) at++;
+    yield wordsIn(words, at, 1);
+  }
 }
 
 const RUN_IN =

@@ -6,7 +6,10 @@ const LONGEST_LABEL = 4;
 const AFTER_LABEL = /^["'*_`\] ]{0,4}(?::(?![/:\d])(?=.|\n)|：)/;
 /** Labels that say what kind of text follows, which a quote, a heading or a list can say as well. */
 const STOCK =
-  /^(?:[qaf]\d*|question|answer|frage|antwort|note|nb|ps|tip|hinweis|remarque|nota|注|[问問答]|subject|betreff|objet|asunto|件名|主题|re|fwd?|aw|wg|name|title|text|description|value|content|body|items?|steps|rules|instructions|system|prompt|todo|fyi|task|message|rule|step|(?:speaker)?notes|feature|background|scenario(?:outline)?|examples?|summary|[pr]|pregunta|respuesta|pergunta|resposta|réponse|domanda|risposta|vraag|antwoord|вопрос|ответ|примечание|uwaga|質問|回答|备注|備考|질문|답변|참고|س|ج)$/;
+  /^(?:[qaf]\d*|question|answer|frage|antwort|note|nb|ps|tip|hinweis|remarque|nota|注|[问問答]|re|fwd?|aw|wg|name|title|text|description|value|content|body|items?|steps|rules|instructions|system|prompt|todo|fyi|task|message|rule|step|(?:speaker)?notes|feature|background|scenario(?:outline)?|examples?|summary|[pr]|pregunta|respuesta|pergunta|resposta|réponse|domanda|risposta|vraag|antwoord|вопрос|ответ|примечание|uwaga|質問|回答|备注|備考|질문|답변|참고|س|ج)$/;
+/** A mail's subject, which becomes a heading. */
+const SUBJECT =
+  /^(?:subject|betreff|objet|asunto|assunto|oggetto|onderwerp|ämne|emne|aihe|temat|předmět|tárgy|subiect|konu|perihal|subjek|тема|θέμα|الموضوع|موضوع|נושא|विषय|เรื่อง|件名|主题|主旨|제목)$/;
 /** Bold type or a quote can raise the same alarm. */
 const ALARM =
   /^(?:warning|caution|important|attention|achtung|wichtig|importante|atenci[oó]n|atenção|attenzione|внимание|важно|注意|주의)$/;
@@ -48,7 +51,7 @@ export function spareLabels(source: Words, port: Words): Map<number, Label> {
   const recurring = [...uses.keys()].filter((label) => (uses.get(label)?.length ?? 0) > 1);
   const restyled = recurring.length > 1 && recurring.every((label) => !portLabels.has(label) && !JUDGES.test(label));
   for (const [label, ranges] of uses) {
-    const isKey = STOCK.test(label) || (ranges.length > 1 && headers.has(label));
+    const isKey = STOCK.test(label) || SUBJECT.test(label) || (ranges.length > 1 && headers.has(label));
     const isListed = ALARM.test(label) || isCounted(label, uses) || (restyled && ranges.length > 1);
     if (!isKey && !isListed) continue;
     for (const range of ranges) mark(range, isKey ? "key" : "counter");
