@@ -18,7 +18,7 @@ const DOORS = new Map<string | undefined, DoorName>([
 export function routes(service: Service, basePath: string): RequestListener {
   const graphql = graphqlEndpoint(service);
   const readiness = readinessEndpoint(service);
-  // The SDK takes long to load, which a server that no MCP host calls need never pay.
+  // A server that no MCP host calls need never load this.
   const mcp = once(async () => (await import("../mcp/endpoint.js")).mcpEndpoint(service));
   return (request, response) => {
     limitUnreadBody(request, response);
